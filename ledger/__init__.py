@@ -1,0 +1,1 @@
+"""The append-only ledger: event types, the SQL store, and the record derived from them."""

@@ -1,0 +1,1 @@
+"""The predicate language, and the gates, plays, flags and forecast written in it."""

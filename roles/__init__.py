@@ -1,0 +1,1 @@
+"""Role briefs: their schema, their loader, and the handle that enforces their caps."""

@@ -1,0 +1,1 @@
+"""What an agent can do, one folder a kind. A source returns events and sends nothing."""

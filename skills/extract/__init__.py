@@ -1,0 +1,1 @@
+"""Finds evidence and technique in a transcript, with no language model."""

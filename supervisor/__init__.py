@@ -1,0 +1,1 @@
+"""The supervisor actor, which keeps one writer on every partition."""
