@@ -96,6 +96,7 @@ def _speaker_labels(lines: Sequence[str]) -> dict[int, Label]:
     timed = {bare[label.name] for label in found.values() if label.at_s is not None}
     mostly_timed = 2 * sum(label.at_s is not None for label in found.values()) > len(found)
     lower_case = not any(reads_as_name(name) and uses[key] > 1 for name, key in bare.items())
+    parted = 2 * sum(index > 0 and not lines[index - 1] for index in found) >= len(found)
     labels: dict[int, Label] = {}
     in_header = False
     for index, label in found.items():
@@ -110,15 +111,14 @@ def _speaker_labels(lines: Sequence[str]) -> dict[int, Label]:
             labels[index] = label
         elif in_header and not labels and said and not _ends_sentence(said):
             continue  # A header of the team's own, such as `Region: North`.
-        elif reads_as_name(label.name) and not (labels and _is_wrapped(lines, index, next(reversed(labels)))):
+        elif reads_as_name(label.name) and not (labels and parted and _runs_on(lines[index - 1])):
             labels[index] = label
     return labels
 
 
-def _is_wrapped(lines: Sequence[str], index: int, turn_index: int) -> bool:
-    """In a file that parts turns with blank rows, a line straight after an unfinished sentence continues it."""
-    parted = turn_index == 0 or not lines[turn_index - 1]
-    return parted and len(lines[index - 1]) > 50 and not _ends_sentence(lines[index - 1])
+def _runs_on(line: str) -> bool:
+    """In a file that parts turns with blank rows, what follows a full, unfinished line is the same speech."""
+    return len(line) > 50 and not _ends_sentence(line)
 
 
 def _ends_sentence(line: str) -> bool:

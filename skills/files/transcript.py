@@ -34,6 +34,7 @@ class Transcript:
     turns: tuple[Turn, ...]
     started: datetime | date | None
     duration_s: int | None
+    header: str = ""  # The lines before the first speech.
 
     @property
     def speakers(self) -> tuple[str, ...]:
@@ -80,6 +81,7 @@ def read_transcript(text: str, file: str) -> Transcript:
         turns=join_turns(text, scan.speech),
         started=call_time.started(scan.header_lines, file),
         duration_s=call_time.stated_duration_s(scan.header_lines) or scan.duration_s,
+        header="\n".join(scan.header_lines),
     )
     if (count := len(transcript.speakers)) > MAX_SPEAKERS:
         raise TooLarge(f"{file}: {count:,} speakers is over the limit of {MAX_SPEAKERS}. Save one call per file.")
