@@ -215,8 +215,8 @@ asking:
   - (?:love|like|want|curious) to (?:hear|know|understand)|i am curious|^<lead_in>describe
   - ^<lead_in>(?:how (?:many|much|often|long|do|does|are)|(?:what|who|when|where) (?:is|are|do|does|else|would)) ~~ your?
 not_asking:
-  - 'hear me|see (?:my|the|this|that)(?: screen)?\W*$|make sense|sound (?:good|okay|ok|right|fair)|how are you\W*(?:doing|today)?\W*$|how have you been|how was (?:the|your)'
-  - 'weekend|good time|any questions|did i miss|(?:does|would|will) ~ work(?: for you| for everyone)?\W*$(?<!ow does that work\?)(?<!ow does it work\?)'
+  - 'hear me|see (?:my|the|this|that)(?: screen)?\W*$|(?:that|this|it) makes? sense|^<lead_in>makes? sense|sound (?:good|okay|ok|right|fair)|how are you\W*(?:doing|today)?\W*$|how have you been|how was (?:the|your)'
+  - 'weekend|good time|any questions|is that (?:about )?(?:right|fair|correct|accurate)|did i miss|(?:does|would|will) ~ work(?: for you| for everyone)?\W*$(?<!ow does that work\?)(?<!ow does it work\?)'
   - (?:can|could|shall|should|may) (?:we|i) (?:\w+ )?(?:schedule|book|set up|get|grab|find|show|share|send|walk|record|start)|mind if
 
 # The first that fits a sentence names it.
@@ -226,11 +226,13 @@ questions:
         - (?:looking|talking|speaking|evaluating|considering|comparing|looked|talked|spoken) ~ (?:anyone|anybody|anything|someone|who|what) else
         - (?:who|what|anyone|anybody) else ~ (?:looking|talking|speaking|evaluating|considering|running|picture|mix|table|list|bidding)
         - other <vendors>|alternatives?|competit\w+|up against|short ?list|the others|just us|only (?:ones?|1)|build\w* ~ (?:in[ -]house|yourselves|internally)
+        - (?:anyone|anybody) else\W*$|who else is (?:in|on) (?:it|there)|shopping around
   ask.decision/criteria:
     - say:
         - criteria|requirements?|must[ -]haves?|deal[ -]?breakers?|non[ -]?negotiables?|scorecard|insist\w*|(?:matters?|important) (?:the )?most|most important
         - (?:you|they) ~ (?:looking|look) for|need(?:s|ed)? to (?:see|be true)|(?:have|has|need|needs) to (?:do|have)\W*(?:$|for|to)
         - how (?:will|would|do|are) ~ (?:choose|pick|compare|evaluate|judge|scor\w+)|what ~~ (?:choose|pick|win|decide between|make the ~ decision)
+        - what ~ (?:have|has|need|needs) to (?:do|have|be able|show|prove)|(?:good|success) looks? like|what ~ care about|judg\w+|(?:rule|knock) ~ out|wish ?list
   ask.decision/process:
     - say:
         - who ~~ (?:involved|signs?|approves?|decides?|decision|weigh\w* in|a say|final say|budget|convinc\w+|on board|in the room|needs? to)
@@ -238,21 +240,26 @@ questions:
         - sign[ -]?off|signature|get\w* (?:decided|signed|bought|funded)|procurement|security review|legal (?:review|side)|where are you in the process
         - (?:how|when) ~~ (?:buy|bought|purchase\w*|decision|decide)|between (?:now|here) and|budget (?:for this|approved|set aside|allocated)|is there (?:a )?budget
         - (?:something like this|this|a deal|a purchase) ~ approved
+        - who else ~~ (?:see|look|review|care|talk|room|loop|part of|say)|(?:anyone|anybody) else ~ (?:needs?|has to|have to|involved|weigh)|(?:whose|your) (?:call|decision|budget)
+        - what (?:happens|comes) (?:next|after) ~ your (?:side|end)|(?:steps|process|path) ~ (?:from here|to (?:get|a) ~ (?:yes|contract|done|signed))|(?:board|committee|legal|c[efiot]o) ~ (?:need|have to|want|approve|vote)
   ask.criticalEvent:
     - say:
         - deadlines?|time ?lines?|time ?frames?|timing|urgen\w+|why ~ now|by when|go[ -]live|(?:a|any|the|that|target|hard) date|clock|forcing
         - when ~~ (?:live|in place|running|switched|done|ready|implemented|rolled out|renew\w*|expire\w*|end|ends|due|need)
         - what happens if ~~ (?:miss\w*|slips?|not|nothing)|how soon|driving (?:this|the|that)|what changed|(?:chance|could|can) ~ (?:extend|moves?|slips?)
+        - (?:tied|pegged) to|(?:working|racing|building) (?:towards?|against|back from)|(?:still|on track) ~ (?:for|on|by) <month>|is <month> still|renewal|(?:contract|lease|agreement) ~ (?:up|end|expire)|how (?:firm|hard|fixed) is|(?:do|did) nothing|any (?:rush|pressure)
   ask.impact:
     - say:
         - cost(?:s|ing)?|impact\w*|dollars?|quantif\w+|put a (?:number|figure)|(?:a|any) (?:number|figure) (?:on|for|attached)|worth|in (?:money|revenue)|financially|add up to|translate
         - how (?:much|many) ~ (?:time|hours|money|revenue|days)|how (?:much|many) ~~ (?:los\w+|wast\w+|spend\w*|miss\w*|sav\w+|late|fail\w*|wrong)
         - how often ~~ (?:that|this|happen\w*)|what (?:does|did|would|has) (?:that|it|this) (?:\w+ )?(?:do|done|mean|meant) (?:to|for)|affect\w*|knock[ -]on|consequences?|run you
+        - adds? up|how long (?:does|did) (?:that|it|this|each|\w+) ~ take|(?:have|did|do) you ~ los[et]|(?:get|win) back|in (?:numbers|hours|real terms)|ballpark|how (?:bad|big a)|what ~ (?:spend\w*|paying|los(?:e|ing))|price tag on|the damage|what (?:percent\w*|share|fraction)
   ask.pain:
     - say:
         - problems?|issues?|pain\w*|hurts?|challeng\w+|frustrat\w+|struggl\w+|headaches?|broken|break\w*|bottlenecks?|friction|trouble|bother\w*|bugs you|annoy\w+
         - hardest|worst|toughest|not working|go(?:es)? wrong|falls? (?:down|apart|short|over)|up at night|worr\w+|gets? in the way|slow\w* ~ down|complain\w*|stuck
         - magic wand|could (?:fix|change)|what (?:prompted|made you|brought you)|what ~ causing|how is that (?:going|working)
+        - driv\w+ ~ (?:nuts|crazy|mad)|(?:do not|not) (?:you )?like about|hate|dread|wish|(?:something|anything) you (?:deal|run into)|falls? (?:\w+ )?through|(?:gets?|is) (?:\w+ )?(?:hard|messy|ugly|tricky|difficult)|what is (?:wrong|missing)|gaps?|downside|why (?:are you )?(?:look\w*|chang\w+|switch\w*)
   ask.situation:
     - say:
         - how (?:many|big|large)|what size|volumes?|headcount|(?:tech|your) stack|(?:your|current) (?:\w+ )?set ?up|(?:are|is) ~ (?:set up|structured|organi[sz]ed)
@@ -260,6 +267,8 @@ questions:
         - (?:how|what|who|where) ~~ (?:today|currently|right now|at the moment|these days)
         - (?:about|of|through) ~ (?:company|business|team|operation|organi[sz]ation|process|workflow|role|environment|setup)
         - (?:walk|talk|take) (?:me|us) through|(?:team|process|day|operation|workflow) looks? like|how (?:do|does|are) ~ (?:handl\w+|manag\w+|track\w*|work|get done)|who (?:handles|does|owns|manages)
+        - 'what are you (?:guys )?on|who is (?:doing|handling|running|on the)|in[ -]house|outsourc\w+|(?:team|work|org) ~ (?:split|divided|laid out)|what (?:do|does) (?:you|your \w+|the company)(?: guys| all)? (?:do|make|sell)|(?:do|are) you (?:guys )?(?:\w+ )?(?:use|using|run|running|track\w*)'
+        - how (?:do|does|are|is) (?!you doing|it going|that sound|this look|that look|everyone|everything|life|your day)\w+ ~~ (?:get|gets|getting|come|comes|go|goes|done|made|built|scheduled|stored|sent|do (?:that|it))|where (?:do|does) ~ (?:live|go|sit|come from|end up)
       unless: ['help you|discuss|cover|get out of|your time']
 
 techniques:
@@ -268,6 +277,8 @@ techniques:
         - agenda|(?:plan|goal|idea|aim) (?:for|of) (?:today|this call|the call|the next)|here is (?:the plan|how i)|game plan
         - (?:i thought|i figured|i was thinking|i was hoping|i would like|i would love|i want|i wanted|i am hoping|my plan) ~~ (?:today|questions|cover|start|1st|walk|go through|hear|spend) ~~ (?:then|at the end|after that|finally|next steps)
         - what i (?:was thinking|thought|had in mind|would like to do|want to do|propose) ~~ (?:questions|cover|start|walk|go through|hear)
+        - (?:i thought|i figured|i was thinking|i was hoping|i propose) (?:we|i) (?:would|could|will) ~ (?:spend|start|take|use|go|walk|run|cover|ask|do)
+        - here is what i (?:would like|want|was hoping|thought|had)(?! to (?:send|propose))|\d (?:things|items|topics) (?:for|on the list|to cover|today)|use (?:the|our|this) (?:time|half hour|hour|\d+ minutes)|the plan is ~~ then
         - (?:i have|i had|i have got|there are) (?:\d|a few|a couple of) things|(?:like|want|wanted|hoping) to (?:cover|get through|accomplish) today
         - (?:today|this call),? ~ (?:i|we) (?:will|want|would like|are going|am going|thought)
       unless: [send ~ agenda]
@@ -276,6 +287,7 @@ techniques:
         - (?:play|read|repeat|say|reflect) (?:it|that|this) back|play back|to (?:sum|summari[sz]e|recap)|let me (?:\w+ )?(?:sum|summari[sz]e|recap)|in summary|summing up
         - what i (?:am hearing|heard|have heard|hear|am taking away|took away)|if i (?:am hearing|heard|understand|understood|have got|have this)|i am hearing
         - make sure i (?:have|got|heard|understood)|^<lead_in>(?:quick )?recap|^<lead_in>last time,? you (?:said|told|mentioned)|did i (?:get|capture) (?:that|it|everything)
+        - ^<lead_in>(?:it )?sounds like ~~ (?:and|plus)|just so i (?:have|am clear|understand)|see if i (?:have|got|understand)|(?:have|do) i (?:got|have) (?:that|it|this) right|(?:is that|that) a fair summary|so you (?:said|told me)
       unless: ['(?:send|email) ~ (?:recap|summary)']
   nextStep:
     - say:
@@ -284,6 +296,8 @@ techniques:
         - (?:let us|can we|could we|shall we|should we|how about we|why do not we) (?:\w+ )?(?:schedule|book|set up|reconvene|regroup|meet|reconnect|pencil|touch base)
         - (?:let us|can we|could we|shall we|should we|how about|what about) ~~ (?:<soon>|<month>|calendar|follow[ -]up|an hour|\d+ minutes with)
         - (?:as a|the|for a|our) next steps? (?:is|would be|i|we)|calendar invite|(?:does|would) <soon> ~ work|i (?:will|would like to) (?:set up|do a) ~ (?:demo|call|meeting|session|pilot)
+        - <will> (?:check (?:back|in)|reach (?:back )?out|call you|ping you|get you|pencil|hold|set up|line up)|why do not (?:i|we) ~ (?:come|send|set|get|put|do|bring)|how is <soon>|are you (?:free|around|available)
+        - (?:make sense|help|be worth|be open) ~ (?:get\w*|set\w* up|schedul\w+|book\w*|bring\w*) ~~ (?:call|meeting|demo|session|time)|^<lead_in>next steps?|invite (?:is )?(?:on its way|coming|going out)
       unless: ['<will> (?:\w+ )?(?:show|share my)|let us (?:start|begin|dive|get started)']
 
 evidence:
@@ -311,7 +325,7 @@ evidence:
           - (?:right now|today|currently|at the moment),? (?:we|it is|everything|it all) ~~ <tools>
           - we (?:just |recently )(?:acquired|bought|merged|opened|migrated|raised|expanded)
       - asked: [ask.situation]
-        and: ['<amount>|<tools>|<people>|<places>|we|our|they']
+        and: ['<amount>|<tools>|<people>|<places>|we|our|they|it is|there is|all of|mostly']
         unless: [<hurts>]
 
   pain.risksSurfaced:
@@ -330,6 +344,7 @@ evidence:
           - (?:nobody|no 1|no one) (?:\w+ )?(?:knows|can tell|can see|can find|trusts)|(?:we|i) (?:can not|never) (?:\w+ )?(?:trust|keep up|keep track)|we (?:can not|never) (?:\w+ )?(?:see|tell|find|track|know)
           - (?:customers|clients|patients|users|people|staff|employees|members|\w+ers) (?:\w+ ){0,2}(?:complain\w*|furious|angry|hate)
           - we (?:are|have been) (?:losing|missing|bleeding|wasting|falling behind)|we (?:missed|failed) (?:our|an?|the|\d+)(?! (?:call|meeting|demo|email))|too late
+          - (?:goes|went|going) down (?:every|all the time|constantly|\d+ times|twice)|(?:is|are) (?:\w+ )?(?:really|pretty|so|very) (?:bad|slow|painful|hard to)|(?:we|i|they) (?:\w+ )?(?:hate|dread)|(?:do not|only) find out ~ (?:until|when|after)
       - asked: [ask.pain]
         say:
           - <hurts>|can not|(?:do|does) not|nobody|no way|never|too (?:many|much|long)|by hand|manual\w*|all day|over and over|twice|have to|has to
@@ -340,12 +355,13 @@ evidence:
     guards: [question, hypothetical, other_company, sellers_claim, solved, small_talk]
     unless:
       - budget\w*|quoted?|pric(?:e|es|ed|ing)|sign[ -]?off|approve|threshold|anything (?:over|above|under)|willing to|afford|cheaper|per (?:seat|user)|investment|expensive|annual contract
-      - if ~~ (?:would|could|might) (?:cost|lose|be)|(?:would|could|might) (?:cost|lose) ~~ if|pay you
+      - if ~~ (?:would|could|might) (?:cost|lose|be)|(?:would|could|might) (?:cost|lose) ~~ if|pay you|(?:would|will) (?:be )?pay\w*|up front
       - legal|procurement|counsel|security review|the pilot|implementation|rollout
     rules:
       - say: [<costs> ~~ <money>, <money> ~~ <costs>]
       - say:
           - (?:costs?|costing|los(?:e|es|t|ing)|wast\w+|spends?|spent|spending|burn\w*|eats?|eating|sav(?:e|es|ing)|adds?|adding) ~ <span>
+          - (?:get|win|free up|give us) ~ <span> ~ back
           - <span> (?:\w+ )?<per> ~ (?:on|just|doing|chasing|fixing|\w+ing)|<span> of (?:\w+ )?(?:downtime|overtime|rework|delay|lost)
         unless: ['vacation|travel\w*|i spent|we (?:are open|work|run|operate)']
       - say:
@@ -371,6 +387,8 @@ evidence:
         say:
           - no (?:\w+ )?(?:deadline|date|time ?line|rush|urgency|hurry)|not (?:\w+ )?urgent|nothing (?:\w+ )?(?:urgent|pressing|driving)|(?:is|have) not (?:really )?(?:a|any) (?:\w+ )?date
           - whenever we get (?:a)?round|it can wait|does not matter when
+          - nothing is (?:on fire|burning|forcing)|no (?:gun to|fire|clock|pressure|forcing)
+          - (?:could|can) be this year,? ~ next|nice[ -]to[ -]have|not a priority|open[ -]ended
 
   criticalEvent.urgency:
     guards: [question, hypothetical, conditional, other_company, sellers_claim, solved, small_talk]
@@ -406,6 +424,7 @@ evidence:
           - (?:our|my|the) (?:\w+ )?(?:criteria|criterion|requirements?) (?:is|are)|deciding factor|(?:matters?|care about) (?:the )?most|most important (?:thing|factor)|make[ -]or[ -]break
           - <product> (?:\w+ )?(?:has to|has got to|is got to|needs to|must|would have to|would need to|will have to|will need to) (?:\w+ly )?(?:integrate|support|work (?:with|on|in|offline)|handle|connect|sync|talk to|plug|run (?:on|in)|scale|comply|meet|have|include|offer|export|let|be (?:able|easy|simple|secure|compliant|certified|hosted|fast|flat|under|\w+ (?:compliant|certified)))
           - whatever we (?:buy|pick|choose|go with|get) ~ (?:has|needs|must)|we (?:need|want|are looking for) (?:something|a \w+) (?:that|which|with|who)|we require
+          - (?:is|are) not optional|data (?:\w+ )?(?:has to|needs to|must) (?:stay|remain|be (?:hosted|stored|encrypted))|(?:we|i) (?:absolutely|definitely) need|need it to (?:integrate|support|work|handle)
           - (?:will|would|can) not (?:even )?(?:buy|consider|look at|sign|pick|choose|go with|touch) (?:any\w+|an? \w+) (?:that|without|unless|who)
           - (?:choose|pick|decide|judge|scor\w+|evaluat\w+) (?:\w+ ){0,2}(?:based on|on the basis of)
       - asked: [ask.decision/criteria]
@@ -438,6 +457,7 @@ evidence:
           - i (?:have |just |have just )?(?:resigned|(?:accepted|took|taken) (?:an?|another) (?:\w+ )?(?:job|role|position|offer)|(?:gave|given|handed in|put in) (?:my )?notice|(?:got|been) (?:promoted|reassigned|transferred|laid off))|my last (?:day|week) (?:is|will be|here|at|with)
           - i (?:am|will be) (?:actually )?(?:moving|transferring|switching|transitioning|being moved) (?:\w+ )?(?:to|into) ~ (?:role|team|division|department|group|position|job|unit|side of the business|run|lead|head)
           - i (?:am|will be) (?:actually )?(?:taking|starting) (?:on )?(?:a new|another|a different) (?:job|role|position)|i (?:am|will be) (?:changing|switching) (?:roles|jobs|teams)
+          - i (?:got|have got|landed) a new (?:job|role|position)|is my last (?:day|week)|(?:they are|company is) (?:moving|transferring|reassigning) me|my (?:role|position|job) is (?:changing|being eliminated|going away)|i am (?:rolling|coming) off (?:this|the) project
           - i (?:am|will be) (?:handing|passing|turning) (?:over |off )?(?:this|the) (?:project|evaluation|initiative|account)|(?:taking|take|takes) (?:this |it )?over (?:\w+ ){0,2}(?:from me|my role)
           - i (?:will not|will no longer) be (?:your|the) (?:\w+ )?(?:contact|point of contact|point person|lead|sponsor)
           - (?:who|that) (?:championed|sponsored|was (?:leading|driving|championing|running) (?:this|the (?:project|evaluation))) ~~ (?:left|is leaving|quit|moved on|resigned)
@@ -465,7 +485,7 @@ evidence:
         say:
           - (?:look\w* (?:at|into)|talk\w* (?:to|with)|spoke\w* (?:to|with)|speaking (?:to|with)|met with|call with|saw|seen|seeing|tried|trying|there is|called|brought in|heard from|stay\w* with|go\w* with) NAME
           - ^<lead_in>(?:just |mainly |mostly |probably |also |only )?NAME(?=\W*$|,| and | or )
-          - NAME (?:\w+ ){0,2}(?:the other|came (?:in|out|by)|sent|bid|offered|showed|did a demo|in the picture)
+          - NAME (?:\w+ ){0,2}(?:the other|(?:came|coming) (?:in|out|by)|sent|bid|offered|showed|did a demo|in the picture)
         unless: [(?:will|have to|need to|should) talk]
 
   decision.rolesPresent=decider:
@@ -494,7 +514,7 @@ competitors:
   # A clause that says so names no live alternative.
   rejected:
     - (?:is|are|they are) (?:\w+ )?(?:out|dead|gone|off the (?:list|table))(?! (?:of (?!the running)|there|here))|ruled|dropped|eliminated|rejected|passed on|crossed|gave up|scrapped|abandoned
-    - decided (?:against|not)|(?:walked|moved) away|turned ~ down|no longer|years? ago|did not (?:make the cut|like|work|fit)|(?:not|never) (?:\w+ )?(?:a fit|an option|interested|going (?:with|to)|considering|looking|talking|evaluating)|said no|no way
+    - decided (?:against|not)|(?:walked|moved) away|turned ~ down|no longer|years? ago|did not (?:make the cut|like|work|fit)|(?:not|never) (?:\w+ )?(?:a fit|an option|interested|going (?:with|to)|considering|looking|talking|evaluating)|said no|no way|so no|too (?:heavy|expensive|big|small|complex|complicated|basic|pricey)|(?:looked at|tried|evaluated) ~ last year
   # A seller who says this is naming their own company or product.
   own_name:
     - (?:i am|this is|name is|calling|work) ~ (?:from|with|at) NAME|(?:here|we|us) at NAME|(?:about|version of|overview of|tour of|built|show you|through) NAME|NAME (?:can|will|does|helps|integrates|lets|gives|is an?|could)
@@ -514,7 +534,7 @@ dates:
     - expir\w+|renew\w*|laps\w+|runs? out|terminat\w+|sunset\w*|retir(?:es|ed|ing)|discontinu\w+|decommission\w*|shut\w*|(?:switch|turn)\w* off|goes away
     - (?:contract|lease|licen[sc]e|agreement|service|support|term|grant|funding|subscription|warranty|deal with \w+) (?:\w+ ){0,3}(?:ends?|is up|ending|stops|comes up|finishes)
     - audit|auditors (?:\w+ )?(?:come|coming|arrive|back)|inspect(?:ion|ors?)|exam(?:ination|iners)|accreditation|(?:re)?certification|filing|ipo|enrol+ment
-    - (?:takes?|goes into|comes into|come into) (?:effect|force)|kicks? in|mandate\w*|launch\w*|(?:we|\w+) (?:opens|open (?:the|our|a|on|in))|opening|merger|(?:season|peak|semester|term|school|production) (?:\w+ )?(?:starts|begins|hits)
+    - (?:takes?|goes into|comes into|come into) (?:effect|force)|kicks? in|mandate\w*|launch\w*|(?:we|\w+) (?:opens|open (?:the|our|a|on|in))|opening|merger|(?:gave|given|giving) us (?:until|till)|we have (?:until|till)|(?:season|peak|semester|term|school|production) (?:\w+ )?(?:starts|begins|hits)
     - '(?:have|has|need|needs|got|must|required)(?: to)? (?:\w+ ){0,5}(?:live|in place|running|ready|done|compliant|certified|migrated|switched|moved|off|out|implemented|installed|deployed|operational|finished|trained|working|fixed|comply)(?: \w+){0,4} (?:by|before|ahead of)'
   # In the date's own clause.
   not_critical:

@@ -9,6 +9,8 @@ from skills.extract.sentences import Sentence
 
 # "Yes, exactly" answers a question and tells nothing.
 MIN_ANSWER_WORDS = 4
+# To "any deadline?" or "is it just us?", a "no" may be the start of the evidence.
+ANSWERED_BY_NO = frozenset({"ask.criticalEvent", "deadline", "ask.decision/competitors"})
 
 
 class Claim(NamedTuple):
@@ -25,7 +27,7 @@ def claims_in(
     names: Names,
 ) -> Iterator[Claim]:
     if sentences and cues().turns["denial"].search(sentences[0].plain):
-        asked &= {"ask.criticalEvent", "deadline"}  # Here a "no" is itself the evidence.
+        asked &= ANSWERED_BY_NO
     for field in cues().evidence:
         said: set[str | bool | None] = set()
         # With no cue at all, only the first reply counts, and only if nothing in it gives cause for doubt.

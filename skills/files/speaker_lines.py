@@ -13,7 +13,9 @@ LABEL_CHARS = 200
 _TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
 _STAMP = rf"[\[(]?({_TIME})(?:\s?[AaPp][Mm]\b)?(?:\s?[-–]\s?{_TIME})?[\])]?"
 _BOLD = r"(?:\*\*|__)?"
-_NAME = r"[^\W_][\w\u0300-\u036f.,'’@&/+|\s-]{0,60}?(?:\s?\([^()]{1,80}\)|\s?\[[^\[\]]{1,80}\])??"
+# Display names carry accents, vowel signs and emoji, so all of Unicode is let in but dashes, quotes and colons.
+_NAME_CHAR = r"[\w.,'’@&/+|\s\u00a1-\u200d\u2100-\uff00\U00010000-\U0010ffff-]"
+_NAME = rf"[^\W_]{_NAME_CHAR}{{0,60}}?(?:\s?\([^()]{{1,80}}\)|\s?\[[^\[\]]{{1,80}}\])??"
 _LABELLED = re.compile(
     rf"{_BOLD}(?:{_STAMP}{_BOLD}\s{{0,8}}(?:[-–|]\s)?{_BOLD})?({_NAME}){_BOLD}"
     rf"(?:\s{{0,8}}(?:[-–|]\s)?(?<!\d){_STAMP}{_BOLD})?\s?[:：](?!\d\d|//){_BOLD}\s*(?:(?=[\[(]){_STAMP}\s*)?"

@@ -69,6 +69,10 @@ def read_transcript(text: str, file: str) -> Transcript:
         raise TooLarge(f"{file}: {len(text):,} characters is over the limit of {MAX_CHARS:,}. Save one call per file.")
     if not text.strip():
         raise InvalidInput([Problem("the file is empty.", file)])
+    if (escape := text.find("\x1b[")) >= 0:
+        # They would hide a speaker's name, and give that turn to whoever spoke before.
+        message = "the text holds terminal colour codes. Save it as plain text."
+        raise InvalidInput([Problem(message, file, text.count("\n", 0, escape) + 1)])
     if is_captions(text):
         scan = scan_captions(text, file)
         if not scan.speech:

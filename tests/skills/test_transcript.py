@@ -55,6 +55,11 @@ def test_a_wrapped_line_with_a_colon_does_not_invent_a_speaker() -> None:
     assert turns(text)[1] == ("Tomas", f"{opening} Lisbon: it floods.")
 
 
+@pytest.mark.parametrize("name", ["Zoë O’Hara 🌻", "李伟", "प्रिया", "Speaker 2", "kim@berg.example", "Jan van Dijk"])
+def test_a_speaker_who_talks_once_is_heard_whatever_their_display_name(name: str) -> None:
+    assert turns(f"{PLAIN}{name}: Hello.") == [*TURNS, (name, "Hello.")]
+
+
 def test_one_person_keeps_one_name_however_it_is_typed() -> None:
     text = "Kim (CFO): One.\nInes: Two.\nKim: Three.\nINES: Four."
     assert read_transcript(text, "call.txt").speakers == ("Kim (CFO)", "Ines")
@@ -143,6 +148,7 @@ def test_tables_events_calendars_and_mail_are_not_transcripts(text: str) -> None
         (" \n", "call.txt: the file is empty"),
         ("Just a note.", "found no speaker's turn"),
         ("WEBVTT\n", "hold no speech"),
+        (PLAIN + "\x1b[31mInes Moreau: Hi.\x1b[0m", "call.txt:3: the text holds terminal colour codes"),
         (captions("hello there", "and welcome"), "name no speakers"),
         (captions("Ines: Hello.") + "\n\n00:0x.000 --> 00:09.000\nTomas: Hi.", "call.txt:6: cannot read the cue times"),
     ],
