@@ -16,21 +16,21 @@ words:
   we: [we, our, us, i, my, me, ours]
   negation: [not, no, never, nobody, none, nothing, without, hardly, neither, nor, zero, less of]
   number:
-    - '\d[\d,.]*[km]?'
+    - '\d[\d,.]{0,12}[km]?'
     - 'a (?:couple|dozen|few)(?: of)?(?: hundred| thousand| million| dozen)?'
     - half a million
   amount:
-    - '(?:[2-9]|\d[\d,.]*\d)[km]?'
+    - '(?:[2-9]|\d[\d,.]{0,12}\d)[km]?'
     - (?:dozens|hundreds|thousands|millions) of
     - a couple (?:of )?(?:hundred|thousand)
   money:
-    - '[$€£₹]\s?\d[\d,.]*[km]?'
+    - '[$€£₹]\s?\d[\d,.]{0,12}[km]?'
     - '<number> (?:dollars|bucks|euros?|pounds|quid|grand|k|million|thousand|usd|eur|gbp)'
-    - '\d[\d.]*[km]'
-    - '\d[\d,]*[05]00'
+    - '\d[\d.]{0,12}[km]'
+    - '\d[\d,]{0,12}[05]00'
     - (?:5|6|7)[ -]figures?
   share:
-    - '\d[\d.]* ?(?:%|percent|per cent)'
+    - '\d[\d.]{0,12} ?(?:%|percent|per cent)'
     - '\d+ (?:basis )?points'
     - '\d+ (?:in|out of)(?: every)? \d+'
     - a (?:3rd|quarter|5th) of
@@ -47,7 +47,7 @@ words:
     - physicians|providers|clinicians|teachers|students|analysts|managers|users|seats|members|contractors|crews|attorneys
     - lawyers|accountants|operators|associates|volunteers|headcount|of us|full[ -]time
   places:
-    - locations|sites|offices|stores|shops|branches|plants|factories|facilities|warehouses|clinics|hospitals|schools
+    - locations|sites|offices|stores|shops|branches|plants|factories|facilities|clinics|hospitals|schools
     - campuses|properties|buildings|units|restaurants|hotels|countries|states|regions|centers|centres|depots|teams|brands
     - trucks|vehicles|vans|beds|rooms|lines|machines|servers|customers|clients|accounts|patients|subscribers
   tools:
@@ -227,6 +227,7 @@ questions:
         - (?:who|what|anyone|anybody) else ~ (?:looking|talking|speaking|evaluating|considering|running|picture|mix|table|list|bidding)
         - other <vendors>|alternatives?|competit\w+|up against|short ?list|the others|just us|only (?:ones?|1)|build\w* ~ (?:in[ -]house|yourselves|internally)
         - (?:anyone|anybody) else\W*$|who else is (?:in|on) (?:it|there)|shopping around
+        - (?:looked|looking|talked|talking) (?:at|to) (?:any|other)\w*|in the (?:running|mix|race)|who (?:is|are) the (?:other|competition)|(?:what|how) (?:are|do) ~ compar\w+
   ask.decision/criteria:
     - say:
         - criteria|requirements?|must[ -]haves?|deal[ -]?breakers?|non[ -]?negotiables?|scorecard|insist\w*|(?:matters?|important) (?:the )?most|most important
@@ -315,7 +316,7 @@ evidence:
           - there are ~ \d+ of us
         unless: ['<costs>|<hurts>']
       - say:
-          - 'we are an? ~ (?:company|firm|business|manufacturer|distributor|retailer|provider|agency|nonprofit|non-profit|startup|practice|chain|group|contractor|bank|insurer|district|operator|carrier)'
+          - 'we are an? ~ (?:company|firm|business|manufacturer|retailer|provider|agency|nonprofit|non-profit|startup|practice|chain|group|contractor|bank|insurer|district|operator|carrier)'
       - say:
           - 'we (?:\w+ )?(?:process|handle|ship|do|get|see|receive|run|take|produce|make|send|onboard|hire) ~ <amount> ~ <per>'
         unless: ['<costs>|<hurts>|<span>']
@@ -434,7 +435,7 @@ evidence:
   decision.process:
     guards: [question, hypothetical, other_company, sellers_claim, small_talk]
     unless:
-      - used to|(?:do not|does not) (?:really )?know|have not (?:\w+ )?(?:figured|talked|run)|able to approve|(?:every|each) (?:\w+ )?(?:request|order|invoice|expense|claim|change|week|day)
+      - used to|(?:do not|does not) (?:really )?know|have not (?:\w+ )?(?:figured|talked|run)|able to approve|(?:every|each) (?:\w+ )?(?:request|order|expense|claim|change|week|day)
     rules:
       - say:
           - <approvers> ~ (?:has to|have to|needs? to|must|will|would|wants? to|gets? to|is going to) (?:\w+ )?<approves>
@@ -458,6 +459,10 @@ evidence:
           - i (?:am|will be) (?:actually )?(?:moving|transferring|switching|transitioning|being moved) (?:\w+ )?(?:to|into) ~ (?:role|team|division|department|group|position|job|unit|side of the business|run|lead|head)
           - i (?:am|will be) (?:actually )?(?:taking|starting) (?:on )?(?:a new|another|a different) (?:job|role|position)|i (?:am|will be) (?:changing|switching) (?:roles|jobs|teams)
           - i (?:got|have got|landed) a new (?:job|role|position)|is my last (?:day|week)|(?:they are|company is) (?:moving|transferring|reassigning) me|my (?:role|position|job) is (?:changing|being eliminated|going away)|i am (?:rolling|coming) off (?:this|the) project
+          - i (?:am|will be) (?:actually |also )?leaving(?! (?:it|that|this|you|them|out|now|soon|here at|for|at \d|to|on (?:a|my)|the|a|in \d|today|tonight|tomorrow|money))
+          - i (?:will not|am not going to) be (?:here|around) (?:to see|for the (?:rollout|launch)|much longer|after|past)|(?:my|as my) (?:replacement|successor)|i am (?:being|getting) (?:moved|promoted|reassigned|transferred|pulled)
+          - i (?:am|will be) (?:handing|passing|transitioning) (?:this|it|things|everything|all of this) (?:off|over|on) to|(?:will|is going to|be) (?:\w+ )?(?:taking|take|own|owning|inherit\w*) (?:this|it) (?:over )?(?:from me|after i|when i|once i)
+          - i (?:have |just )?(?:accepted|took|taken|been offered) ~ (?:job|role|position) (?:at|with|in)|i am (?:moving on|stepping (?:back|out of (?:this|my) role))(?=\W*$|,| from)
           - i (?:am|will be) (?:handing|passing|turning) (?:over |off )?(?:this|the) (?:project|evaluation|initiative|account)|(?:taking|take|takes) (?:this |it )?over (?:\w+ ){0,2}(?:from me|my role)
           - i (?:will not|will no longer) be (?:your|the) (?:\w+ )?(?:contact|point of contact|point person|lead|sponsor)
           - (?:who|that) (?:championed|sponsored|was (?:leading|driving|championing|running) (?:this|the (?:project|evaluation))) ~~ (?:left|is leaving|quit|moved on|resigned)
@@ -477,6 +482,8 @@ evidence:
           - compar\w+ (?:you|this|it) (?:\w+ )?(?:to|with|against) NAME|we are (?:\w+ )?looking at NAME
           - (?:looking at|talking (?:to|with)|evaluating|considering|comparing|quotes? from|demos? (?:from|with)|down to) ~ (?:other|another|competing) <vendors>
           - (?:the|1) other vendor|1 of your competitors
+          - (?:trial|pilot|poc|proof of concept|eval\w*) (?:\w+ ){0,2}(?:with|of) NAME|NAME (?:\w+ ){0,2}(?:is pitching|is bidding|bid on|sent (?:us |over )?a (?:quote|proposal)|did a demo|demoed|is offering|offered us|is the other|is a finalist)
+          - '(?:other|another) (?:option|finalist|contender|1 we are \w+(?: at)?) (?:is|would be|called) NAME|(?:against|versus|instead of you,?) NAME ~ (?:price|quote|bid)|(?:asked|invited) NAME ~ (?:quote|bid|proposal)'
       - say:
           - &in_house '(?:build|building|develop|developing|write|writing|roll|rolling) (?:\w+ ){0,3}(?:in[ -]house|internally|ourselves|(?:him|her)self|themselves|our own)'
         and:
@@ -535,11 +542,15 @@ dates:
     - (?:contract|lease|licen[sc]e|agreement|service|support|term|grant|funding|subscription|warranty|deal with \w+) (?:\w+ ){0,3}(?:ends?|is up|ending|stops|comes up|finishes)
     - audit|auditors (?:\w+ )?(?:come|coming|arrive|back)|inspect(?:ion|ors?)|exam(?:ination|iners)|accreditation|(?:re)?certification|filing|ipo|enrol+ment
     - (?:takes?|goes into|comes into|come into) (?:effect|force)|kicks? in|mandate\w*|launch\w*|(?:we|\w+) (?:opens|open (?:the|our|a|on|in))|opening|merger|(?:gave|given|giving) us (?:until|till)|we have (?:until|till)|(?:season|peak|semester|term|school|production) (?:\w+ )?(?:starts|begins|hits)
+    - (?<!\bi )(?:have to|has to|need to|needs to|got to|must|required to|committed to|promised) ~~ (?:by|before) (?:the )?(?:<month>|end of|\d+(?:st|nd|rd|th) of|q[1-4]|then)
+    - (?:rule|law|regulation|requirement|standard|contract|program|programme|policy|migration|freeze|rollout|acquisition|deal) (?:\w+ ){0,2}(?:starts|begins|applies|closes|lands|hits)|effective (?:<month>|the)
+    - (?:regulators?|examiners?|surveyors?|assessors?|the state|the county) (?:\w+ ){0,2}(?:come|comes|coming|back|returns?|visits?)|give notice|notice (?:period|window)|pull\w* the plug|stops? (?:supporting|working|accepting)|no longer (?:support|accept)\w*
+    - (?:that|this|it) is (?:the|our) (?:real |hard |big )?date|(?:the|our) (?:real|hard|big) date|(?:does|will|can) not (?:move|budge)|set in stone|immovable
     - '(?:have|has|need|needs|got|must|required)(?: to)? (?:\w+ ){0,5}(?:live|in place|running|ready|done|compliant|certified|migrated|switched|moved|off|out|implemented|installed|deployed|operational|finished|trained|working|fixed|comply)(?: \w+){0,4} (?:by|before|ahead of)'
   # In the date's own clause.
   not_critical:
-    - meet(?:s|ing)?|calls?|demo|catch up|sync|chat|talk|invite|calendar|lunch|dinner|party|off-?site|conference|webinar|workshop|interview|appointment|follow[ -]up|check back|circle back
-    - vacation|holidays?|pto|on leave|(?:maternity|paternity|parental) leave|out of (?:the )?office|(?:i am|he is|she is|i will be) (?:out|off|away|back|travel\w+|free|available)|wedding|birthday|baby|my last day|i am (?:leaving|retiring)|passport
+    - (?<!to )(?<!board )meet(?:s|ing)?|(?:like|want|able|free) to meet|(?:a|our|the|next|that) call|call (?:me|you)|demo|catch up|sync|chat|talk|invite|calendar|lunch|dinner|party|off-?site|conference|webinar|workshop|interview|appointment|follow[ -]up|check back|circle back
+    - vacation|on holiday|the holidays|pto|on leave|(?:maternity|paternity|parental) leave|out of (?:the )?office|(?:i am|he is|she is|i will be) (?:out|off|away|back|travel\w+|free|available)|wedding|birthday|baby|my last day|i am (?:leaving|retiring)|passport
     - quote|proposal|offer|discount|trial|your|send|get back to|works for (?:me|us)|redlines?
     - would (?:like|love|be nice|be great|be good)|ideally|hop(?:e|ing|efully)|maybe|perhaps|might|possibly|nice to|aspiration\w*|arbitrary|wish|no (?:\w+ )?deadline|not (?:an?|the|our) (?:\w+ )?deadline|^<lead_in>if(?! we (?:are not|do not|miss))
     - (?:does|do|will|is) not (?:\w+ )?(?:affect|apply|matter|related|driv\w+|a factor)|nothing to do with|unrelated
@@ -551,13 +562,17 @@ dates:
     - '^,? ?(?:any ?more|is (?:off|out|gone|dead|cancel+ed|no longer|not (?:happening|the|a|going)))'
   past:
     - (?:last|since|back in|this past|as of last) (?:the )?$
-    - (?:was|were|had been|used to be|originally|supposed to|told you|(?:i|we) said|ended|expired|renewed|launched|opened|happened|started|signed|went|failed|passed|finished|did|had|came|lost|missed) (?:\S+ ){0,6}$
+    - (?:was|were|had been|used to be|originally|supposed to|told you|(?:i|we) said|ended|expired|renewed|launched|opened|happened|started|signed|went|failed|passed|finished|did|had|came|lost|missed) (?:(?!is |are |will |has |have |by |until |expires |ends )\S+ ){0,6}$
   former:
     - '(?:it was|date was|deadline was|used to be|originally|supposed to|told you|(?:i|we) said) (?:\S+ ){0,4}$'
   falls_due: ['(?:expires|ends|renews|runs out|is up|is due|lapses|(?:audit|deadline|inspection|launch) is) $']
   # What makes an answer about timing more than a wish.
   force:
-    - (?:have|has|got|need|needs) to|must|otherwise|or (?:else )?we|after that|if we (?:miss|are not|do not)|can not (?:move|slip|miss)|penalt\w+|fines?|los(?:e|ing)|committed|promised|starts|begins|ends|closes
+    - (?:have|has|got|need|needs) to|must|otherwise,? (?:we|they|it)|or (?:else )?we|after that|if we (?:miss|are not|do not)|can not (?:move|slip|miss)|penalt\w+|fines?|los(?:e|ing)|committed|promised|starts|begins|ends|closes|before|no choice|or they|(?:that|which) is when|in time for|ready|live
+  # What follows from missing a date, which makes it critical even when nobody asked.
+  stakes:
+    - if (?:we|it|this) (?:miss|misses|slips?|(?:is|are|do|does) not)|otherwise,? (?:we|they) ~ (?:lose|pay|can not|fail|owe|stuck|locked)|or (?:else )?(?:we|they) (?:lose|pay|get|can not|walk|will)
+    - after that,? ~ (?:can not|no|lose|pay|fines?|stop\w*|penalt\w+)|(?:we|it|this) (?:have to|has to|needs?|must) ~~ (?:by|before) then
   moved_to:
     - '(?:(?:is|are) now|now it is|new date is|(?:moved|pushed|slipped|changed|shifted|extended|pulled|delayed|postponed|brought) ~~ (?:to|until|till|through)|(?:moved|pushed|slipped|extended|postponed) (?:to|until)) (?:the )?$'
   correction:

@@ -9,6 +9,9 @@ from skills.extract.cues import affirms, cues
 from skills.extract.sentences import Sentence, clauses_of
 from skills.extract.spoken_dates import Mention, mentions
 
+# Any more is a schedule being read out.
+MAX_DATES_IN_SENTENCE = 4
+
 
 @dataclass(frozen=True)
 class DateClaim:
@@ -28,7 +31,7 @@ def date_claims(
         if guards[index] & cues().date_guards:
             continue
         plain = sentence.plain
-        for mention in mentions(plain, call_date):
+        for mention in mentions(plain, call_date)[:MAX_DATES_IN_SENTENCE]:
             clause, before, after = _clause_around(plain, mention)
             if patterns["not_critical"].search(clause) or _is_unclear(mention, plain):
                 continue
@@ -84,6 +87,8 @@ def _is_critical(sentences: Sequence[Sentence], index: int, mention: Mention, as
     if patterns["refers_back"].search(plain) and patterns["not_critical"].search(previous):
         return False
     if moved or (patterns["refers_back"].search(plain) and affirms(patterns["event"], previous)):
+        return True
+    if any(patterns["stakes"].search(other.plain) for other in sentences[index : index + 2]):
         return True
     # Asked for a deadline, a buyer may answer with a mere wish, so the turn has to hold some force as well.
     near = sentences[max(index - 1, 0) : index + 3]
