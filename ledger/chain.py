@@ -1,0 +1,43 @@
+"""The hash chain. It runs over salted digests of the bodies, so a body can be erased and the chain still holds."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Any
+
+SALT_BYTES = 16
+
+
+def digest_of(salt: bytes, body: str) -> bytes:
+    return sha256(salt + body.encode()).digest()
+
+
+def link(previous: bytes, row: tuple[Any, ...], digest: bytes) -> bytes:
+    """`row` is an event's columns up to `version`. Names hold no control characters, so the joint is unambiguous."""
+    stream, partition, position, at_us, scope, key, kind, _, recorded_us, author, backfill, version = row
+    envelope = (
+        f"{stream}\n{partition}\n{position}\n{at_us}\n{scope}\n{key}\n{kind}\n"
+        f"{recorded_us}\n{author}\n{backfill:d}\n{version}"
+    )
+    return sha256(previous + digest + envelope.encode()).digest()
+
+
+def faults(rows: Iterable[tuple[Any, ...]], length: int, head: bytes) -> Iterator[str]:
+    """What is wrong with one partition, given its whole rows in order and the end that its lease records."""
+    previous, expected = b"", 1
+    for row in rows:
+        position, scope, key, body = row[2], row[4], row[5], row[7]
+        salt, digest, chain = row[12:]
+        event = f"position {position} (key {key!r} of {scope!r})"
+        if position != expected:
+            yield f"positions {expected} to {position - 1} are missing"
+        elif link(previous, row[:12], digest) != chain:
+            yield f"{event} does not follow from the event before it"
+        if body is None or salt is None:
+            yield f"{event} has been erased"
+        elif digest_of(salt, body) != digest:
+            yield f"{event} has been altered"
+        previous, expected = chain, position + 1
+    if expected <= length:
+        yield f"positions {expected} to {length} are missing"
+    elif previous != head:
+        yield "the chain does not end at the recorded head"

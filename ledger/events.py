@@ -1,0 +1,98 @@
+"""Event types, their streams, and the forms an event takes on its way to and from the ledger."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import orjson
+
+from ledger.times import iso
+
+DEAL_STREAM = "deal"
+WORKSPACE_STREAM = "workspace"
+
+# Fixed for the life of a ledger: a deal's partition is part of where it is stored.
+PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1}
+
+STREAM_OF = {
+    **dict.fromkeys(
+        ("deal", "evidence", "activity", "document", "waiver", "snooze", "handoff", "gate_regression"), DEAL_STREAM
+    ),
+    **dict.fromkeys(("source_heartbeat", "crm_export", "configured", "stage_durations"), WORKSPACE_STREAM),
+    "adherence": "coaching",
+}
+# A denial has no stream of its own: it goes to the stream of the agent that was denied.
+CAP_DENIED = "cap_denied"
+# Source documents are kept so that offsets can be checked. They change no record and are not counted.
+DOCUMENTS = frozenset({"document", "crm_export"})
+# Keys and deal ids that only Pulse may use.
+RESERVED = "pulse:"
+FORMAT_VERSION = 1
+
+
+class Event(NamedTuple):
+    """A valid event. Tuples sort in the order in which a batch is applied."""
+
+    at_us: int
+    scope: str  # The deal, or the source of an event that has no deal. Keys are unique within it.
+    key: str
+    type: str
+    body: str  # Canonical JSON: equal content is equal text.
+
+
+class Stored(NamedTuple):
+    """An event as the ledger holds it. `body` is None once erased."""
+
+    partition: int
+    position: int
+    at_us: int
+    scope: str
+    key: str
+    type: str
+    body: str | None
+    recorded_us: int
+    author: str
+    backfill: bool
+
+
+class Entry(NamedTuple):
+    """An event of one deal, parsed for the fold. Tuples sort by time, then key."""
+
+    at_us: int
+    key: str
+    type: str
+    data: dict[str, Any]
+
+
+def canonical(data: Mapping[str, Any]) -> str:
+    return orjson.dumps(data, option=orjson.OPT_SORT_KEYS).decode()
+
+
+def make_event(kind: str, key: str, at_us: int, data: Mapping[str, Any]) -> Event:
+    scope = data.get("deal") or data["source"]
+    return Event(at_us, scope, key, kind, canonical({**data, "type": kind, "key": key, "at": iso(at_us)}))
+
+
+def to_entry(event: Event | Stored) -> Entry:
+    if event.body is None:
+        return Entry(event.at_us, event.key, "erased", {})
+    return Entry(event.at_us, event.key, event.type, orjson.loads(event.body))
+
+
+def partition_of(stream: str, scope: str) -> int:
+    return zlib.crc32(scope.encode()) % PARTITIONS[stream]
+
+
+def flatten(event: Stored) -> dict[str, Any]:
+    """One flat object, as `pulse events` prints it."""
+    return {
+        "type": event.type,
+        "key": event.key,
+        "at": iso(event.at_us),
+        **(orjson.loads(event.body) if event.body else {"erased": True}),
+        "author": event.author,
+        "recorded_at": iso(event.recorded_us),
+        "backfill": bool(event.backfill),
+        "partition": event.partition,
+        "position": event.position,
+    }

@@ -1,0 +1,143 @@
+"""The shapes of the events that people and programs may send."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import ConfigDict, Field, StringConstraints, with_config
+from typing_extensions import TypedDict
+
+NAME_PATTERN = r"^[^\x00-\x1f\x7f]*$"
+MAX_DOCUMENT_CHARS = 40_000_000
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=NAME_PATTERN)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
+Words = Annotated[str, StringConstraints(min_length=1, max_length=20_000)]
+Text = Annotated[str, StringConstraints(max_length=MAX_DOCUMENT_CHARS)]
+Count = Annotated[int, Field(ge=0, le=2**31)]
+Moment = Annotated[str, Field(description="ISO 8601 with a time zone", examples=["2027-01-04T09:00:00Z"])]
+Day = Annotated[str, Field(examples=["2027-03-31"])]
+People = Annotated[list[Label], Field(max_length=1_000)]
+Band = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
+SourceKind = Literal["calls", "calendar", "mail", "crm"]
+CrmAttribute = Literal[
+    "name", "amount", "currency", "crm_stage", "pipeline", "forecast_category", "close_date", "created", "owner",
+    "outcome", "lost_reason",
+]  # fmt: skip
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class Sourced(TypedDict):
+    type: str
+    key: Name
+    at: Moment
+    source: Name
+
+
+class OnDeal(Sourced):
+    deal: Name
+
+
+class DealIn(OnDeal, total=False):
+    """What the CRM says. Attributes that are left out keep their value."""
+
+    name: Label
+    amount: Annotated[float, Field(ge=0, le=1e15)]
+    currency: Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{3}$", to_upper=True)]
+    crm_stage: Label
+    pipeline: Label
+    forecast_category: Band
+    close_date: Day
+    created: Day
+    owner: Label
+    outcome: Literal["won", "lost"]
+    lost_reason: Words
+    clears: list[CrmAttribute]
+    properties: dict[str, Any]
+
+
+class EvidenceIn(OnDeal, total=False):
+    """One thing known about a deal, or the retraction of one."""
+
+    field: str
+    value: Any
+    status: Literal["present", "absent"]
+    retracts: Name
+    confirms: bool
+    subject: Label
+    persona: Literal["user", "champion", "decider"]
+    speaker: Label
+    side: Literal["buyer", "seller"]
+    quote: Words
+    document: Name
+    revision: Count
+    start: Count
+    end: Count
+    model_version: Name
+    prompt_version: Name
+
+
+class ActivityIn(OnDeal):
+    """A meeting held, a meeting booked, or a mail."""
+
+    kind: Literal["meeting", "booking", "email"]
+    people: NotRequired[People]
+    sellers: NotRequired[People]
+    side: NotRequired[Literal["buyer", "seller"]]
+    scheduled_for: NotRequired[Moment]
+    topics: NotRequired[Annotated[list[Name], Field(max_length=100)]]
+    document: NotRequired[Name]
+    revision: NotRequired[Count]
+
+
+class DocumentIn(OnDeal):
+    """The text that evidence offsets point into."""
+
+    document: Name
+    text: Text
+    name: NotRequired[Label]
+    revision: NotRequired[Count]
+
+
+class WaiverIn(OnDeal):
+    """A manager lets a deal pass a gate without one clause."""
+
+    gate_id: Name
+    clause: Name
+    by: Label
+    reason: Words
+
+
+class SnoozeIn(OnDeal):
+    """Hides a flag on one deal until a set time."""
+
+    flag: Name
+    until: Moment
+    by: NotRequired[Label]
+
+
+class HeartbeatIn(Sourced, total=False):
+    """A source has been read successfully, up to `covered_until` or else `at`."""
+
+    covers: list[SourceKind]
+    covered_from: Moment
+    covered_until: Moment
+
+
+class CrmExportIn(Sourced):
+    """A CRM export as it was loaded."""
+
+    document: Name
+    text: Text
+    name: NotRequired[Label]
+    date_order: NotRequired[Literal["dmy", "mdy"]]
+
+
+INPUTS: dict[str, Any] = {
+    "deal": DealIn,
+    "evidence": EvidenceIn,
+    "activity": ActivityIn,
+    "document": DocumentIn,
+    "waiver": WaiverIn,
+    "snooze": SnoozeIn,
+    "source_heartbeat": HeartbeatIn,
+    "crm_export": CrmExportIn,
+}

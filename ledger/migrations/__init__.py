@@ -1,0 +1,1 @@
+"""Alembic migrations. `ledger.database` runs them when a ledger is opened."""

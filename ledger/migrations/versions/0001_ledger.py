@@ -1,0 +1,74 @@
+"""Leases, events and stored records."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+_FIXED = (
+    "stream", "partition", "position", "at_us", "scope", "key", "type", "recorded_us", "author", "backfill",
+    "version", "digest", "chain",
+)  # fmt: skip
+# The one change allowed to an event is erasure: its body and salt are removed together.
+_NOT_AN_ERASURE = " OR ".join(
+    ["NEW.body IS NOT NULL", "NEW.salt IS NOT NULL", *(f'NEW."{name}" <> OLD."{name}"' for name in _FIXED)]
+)
+
+
+def upgrade() -> None:
+    leases = op.create_table(
+        "leases",
+        sa.Column("stream", sa.Text, primary_key=True),
+        sa.Column("partition", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("epoch", sa.BigInteger, nullable=False),
+        sa.Column("holder", sa.Text, nullable=False),
+        sa.Column("position", sa.BigInteger, nullable=False),
+        sa.Column("head", sa.LargeBinary, nullable=False),
+    )
+    op.bulk_insert(
+        leases,
+        [
+            {"stream": stream, "partition": partition, "epoch": 0, "holder": "", "position": 0, "head": b""}
+            for stream, count in (("deal", 32), ("workspace", 1))
+            for partition in range(count)
+        ],
+    )
+    op.create_table(
+        "events",
+        sa.Column("stream", sa.Text, primary_key=True),
+        sa.Column("partition", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("position", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("at_us", sa.BigInteger, nullable=False),
+        sa.Column("scope", sa.Text, nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("type", sa.Text, nullable=False),
+        sa.Column("body", sa.Text),
+        sa.Column("recorded_us", sa.BigInteger, nullable=False),
+        sa.Column("author", sa.Text, nullable=False),
+        sa.Column("backfill", sa.Boolean, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("salt", sa.LargeBinary),
+        sa.Column("digest", sa.LargeBinary, nullable=False),
+        sa.Column("chain", sa.LargeBinary, nullable=False),
+        sa.UniqueConstraint("stream", "scope", "key", name="events_once"),
+    )
+    op.create_table(
+        "records",
+        sa.Column("deal", sa.Text, primary_key=True),
+        sa.Column("length", sa.Integer, nullable=False),
+        sa.Column("rules", sa.Text, nullable=False),
+        sa.Column("snapshot", sa.Text, nullable=False),
+    )
+    if op.get_bind().dialect.name == "sqlite":
+        refuse = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
+        op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE ON events {refuse}")
+        op.execute(f"CREATE TRIGGER events_hold BEFORE UPDATE ON events WHEN {_NOT_AN_ERASURE} {refuse}")
+    else:
+        op.execute(
+            "CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS "
+            "$$ BEGIN RAISE EXCEPTION 'the ledger is append-only'; END $$"
+        )
+        refuse = "EXECUTE FUNCTION refuse_change()"
+        op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE OR TRUNCATE ON events {refuse}")
+        op.execute(f"CREATE TRIGGER events_hold BEFORE UPDATE ON events FOR EACH ROW WHEN ({_NOT_AN_ERASURE}) {refuse}")

@@ -1,0 +1,138 @@
+"""How evidence settles one field: novelty, conviction and contradiction. Each fold sees live events in time order."""
+
+from abc import ABC, abstractmethod
+from typing import Any, TypedDict
+
+from ledger.events import Entry
+from ledger.record.normalise import normalise, split_figures
+from ledger.record.schema import Evidence
+
+
+class Known(TypedDict):
+    present: bool
+    count: int  # Distinct items; 1 for a field that holds one value.
+    buyer: bool
+    at_us: int
+    novel_us: int
+    contradictions: int
+
+
+def is_present(entry: Entry) -> bool:
+    return entry.data.get("value", False) is not False
+
+
+def from_buyer(entry: Entry) -> bool:
+    """A rep's own entry is never buyer-verified, whatever side it names."""
+    return entry.data.get("side") == "buyer" and entry.data["source"] != "rep"
+
+
+class Claims(ABC):
+    def __init__(self, spec: Evidence) -> None:
+        self.spec = spec
+        self.facts: dict[Any, list[Entry]] = {}  # Each standing fact, and the events that state it.
+        self.denials: list[Entry] = []
+        self.contradictions: list[tuple[Entry, Entry]] = []
+        self.ever_denied = False
+        self.buyer = False
+        self.at_us = 0
+        self.novel_us = 0
+
+    def step(self, entry: Entry) -> None:
+        if is_present(entry):
+            self.affirm(entry)
+        else:
+            self.deny(entry)
+        self.at_us = max(self.at_us, entry.at_us)
+        if entry.data.get("confirms"):
+            self.contradictions.clear()
+
+    @abstractmethod
+    def affirm(self, entry: Entry) -> None: ...
+
+    def deny(self, entry: Entry) -> None:
+        if not self.denials:
+            if self.facts and self.flips(entry):
+                self.contradictions.append((max(map(max, self.facts.values())), entry))
+            self.facts, self.buyer, self.novel_us = {}, False, entry.at_us
+        self.denials.append(entry)
+        self.ever_denied = True
+
+    def end_denial(self, entry: Entry) -> None:
+        if self.denials and self.spec.kind != "milestone" and self.flips(entry):
+            self.contradictions.append((self.denials[-1], entry))
+        self.denials = []
+
+    def flips(self, entry: Entry) -> bool:
+        """Whether going between present and absent is a contradiction, or only an update."""
+        return self.spec.kind in ("fact", "milestone", "list", "figure") and not self.spec.telemetry
+
+    def known(self) -> Known | None:
+        if not self.facts and not self.denials:
+            return None
+        return {
+            "present": bool(self.facts),
+            "count": len(self.facts),
+            "buyer": self.buyer,
+            "at_us": self.at_us,
+            "novel_us": self.novel_us,
+            "contradictions": len(self.contradictions),
+        }
+
+    def support(self) -> list[list[Entry]]:
+        """The standing facts in the order first stated, each with its events in time order."""
+        return sorted(map(sorted, self.facts.values()))
+
+    def values(self) -> list[Any]:
+        return [True if self.spec.is_yes_no else entries[0].data["value"] for entries in self.support()]
+
+
+class OneValue(Claims):
+    """The most recent value wins."""
+
+    def affirm(self, entry: Entry) -> None:
+        self.end_denial(entry)
+        value = entry.data["value"]
+        said = True if self.spec.is_yes_no else normalise(value) if self.spec.kind == "prose" else value
+        if said not in self.facts:
+            self.facts, self.buyer, self.novel_us = {said: []}, False, entry.at_us
+        self.facts[said].append(entry)
+        self.buyer = self.buyer or from_buyer(entry)
+
+
+class Items(Claims):
+    """Statements add up, and a restatement adds conviction only."""
+
+    def affirm(self, entry: Entry) -> None:
+        self.end_denial(entry)
+        self.state(normalise(entry.data["value"]), entry)
+
+    def state(self, identity: str, entry: Entry) -> None:
+        if identity not in self.facts:
+            self.facts[identity] = []
+            self.novel_us = max(self.novel_us, entry.at_us)
+        self.facts[identity].append(entry)
+        self.buyer = self.buyer or from_buyer(entry)
+
+    def takes_late(self, entry: Entry) -> bool:
+        """A new statement can join out of turn when nothing was ever denied, which saves folding the field again."""
+        if self.spec.kind != "list" or self.ever_denied or not is_present(entry):
+            return False
+        stated = self.facts.get(normalise(entry.data["value"]))
+        return stated is None or stated[0] < entry
+
+
+class Figures(Items):
+    """Two figures are for the same thing if they share a `subject`, or differ in nothing but their one number."""
+
+    def affirm(self, entry: Entry) -> None:
+        self.end_denial(entry)
+        said = normalise(entry.data["value"])
+        masked, numbers = split_figures(said)
+        subject = entry.data.get("subject")
+        identity = f"subject {normalise(subject)}" if subject else masked if len(numbers) == 1 else said
+        before = self.facts.get(identity)
+        if before and split_figures(normalise(before[0].data["value"]))[1] != numbers:
+            self.contradictions.append((before[-1], entry))
+            del self.facts[identity]
+            self.buyer = any(from_buyer(stated) for entries in self.facts.values() for stated in entries)
+        self.state(identity, entry)

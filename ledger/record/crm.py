@@ -1,0 +1,58 @@
+"""What the CRM has said about a deal, and how that has moved."""
+
+from typing import Any, TypedDict, get_args
+
+from ledger.events import Entry
+from ledger.inputs import CrmAttribute
+from ledger.record.params import StageMap
+from ledger.times import DAY_US
+
+ATTRIBUTES: tuple[str, ...] = get_args(CrmAttribute)
+
+
+class CrmSummary(TypedDict):
+    attributes: dict[str, Any]
+    properties: dict[str, Any]
+    inherits: str | None  # The last gate that the deal was already beyond when first seen.
+    stage_since_us: int | None
+    stage_days: list[float]
+    close_date_pushes: int
+
+
+def patch(attributes: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
+    """The attributes after one `deal` event."""
+    dropped = set(data.get("clears", ()))
+    if "crm_stage" in data and data["crm_stage"].casefold() != attributes.get("crm_stage", "").casefold():
+        dropped.add("outcome")  # A deal that moves on to an open stage is no longer closed.
+    kept = {name: value for name, value in attributes.items() if name not in dropped}
+    return kept | {name: data[name] for name in ATTRIBUTES if name in data}
+
+
+class Crm:
+    def __init__(self, stages: StageMap) -> None:
+        self._stages = stages
+        self._placed = False
+        self.summary: CrmSummary = {
+            "attributes": {},
+            "properties": {},
+            "inherits": None,
+            "stage_since_us": None,
+            "stage_days": [],
+            "close_date_pushes": 0,
+        }
+
+    def step(self, entry: Entry) -> None:
+        summary = self.summary
+        before = summary["attributes"]
+        after = summary["attributes"] = patch(before, entry.data)
+        if after.get("crm_stage", "").casefold() != before.get("crm_stage", "").casefold():
+            if summary["stage_since_us"] is not None:
+                summary["stage_days"].append((entry.at_us - summary["stage_since_us"]) / DAY_US)
+            summary["stage_since_us"] = entry.at_us
+        if not self._placed and (stage := self._stages.find(after)):
+            self._placed, summary["inherits"] = True, stage.inherits
+        if "close_date" in before and after.get("close_date", "") > before["close_date"]:
+            summary["close_date_pushes"] += 1
+        if "properties" in entry.data:
+            merged = summary["properties"] | entry.data["properties"]
+            summary["properties"] = {field: value for field, value in merged.items() if value is not None}

@@ -1,0 +1,96 @@
+"""Critical events: which dates are the same event, and whether it has slipped."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from ledger.events import Entry
+from ledger.record.claims import Claims, from_buyer, is_present
+from ledger.record.normalise import normalise
+from ledger.record.schema import DEADLINE, Evidence
+
+
+@dataclass(frozen=True)
+class Deadline:
+    day: str
+    subject: str
+    stated: tuple[Entry, ...]
+    slipped_from: str | None = None
+
+
+class Deadlines(Claims):
+    """Sees evidence for `criticalEvent.exists` too, since denying the event denies its date."""
+
+    def __init__(self, spec: Evidence) -> None:
+        super().__init__(spec)
+        self.deadlines: list[Deadline] = []
+        # The dates of one call are matched together, so that their order within it does not matter.
+        self._call: list[Entry] = []
+        self._before_call: tuple[list[Deadline], int] = ([], 0)
+
+    def step(self, entry: Entry) -> None:
+        if entry.data["field"] != DEADLINE and is_present(entry):
+            self.denials = [denial for denial in self.denials if denial.data["field"] == DEADLINE]
+            return
+        super().step(entry)
+        if entry.data.get("confirms"):
+            self._call = []
+
+    def flips(self, entry: Entry) -> bool:
+        # A flip of the event's existence is counted on that field.
+        return all(flipped.data["field"] == DEADLINE for flipped in (entry, *self.denials[-1:]))
+
+    def deny(self, entry: Entry) -> None:
+        super().deny(entry)
+        self.deadlines, self._call = [], []
+
+    def affirm(self, entry: Entry) -> None:
+        self.end_denial(entry)
+        document = entry.data.get("document")
+        if not (self._call and document and self._call[0].data.get("document") == document):
+            self._call, self._before_call = [], (self.deadlines, len(self.contradictions))
+        self._call.append(entry)
+        before, standing = self._before_call
+        self.deadlines, moved_earlier = _match(before, self._call)
+        self.contradictions[standing:] = moved_earlier
+        self.facts = {number: list(deadline.stated) for number, deadline in enumerate(self.deadlines)}
+        self.buyer = any(from_buyer(stated) for deadline in self.deadlines for stated in deadline.stated)
+        self.novel_us = max(deadline.stated[0].at_us for deadline in self.deadlines)
+
+    def slips(self) -> list[Any]:
+        return [[deadline.slipped_from, deadline.day] for deadline in self.deadlines if deadline.slipped_from]
+
+
+def _match(before: list[Deadline], call: list[Entry]) -> tuple[list[Deadline], list[tuple[Entry, Entry]]]:
+    """Restatements first; each other date then moves the nearest event that this call has not spoken of."""
+    deadlines = list(before)
+    spoken_of: set[int] = set()
+    moved_earlier = []
+    known_days = {deadline.day for deadline in before}
+    for entry in sorted(call, key=lambda stated: stated.data["value"] not in known_days):
+        day, subject = entry.data["value"], normalise(entry.data.get("subject", ""))
+        same = [
+            n
+            for n, it in enumerate(deadlines)
+            if it.day == day and (it.subject == subject or "" in (it.subject, subject))
+        ]
+        movable = [n for n, it in enumerate(deadlines) if it.subject == subject and n not in spoken_of]
+        if same:
+            number = same[0]
+            old = deadlines[number]
+            new = replace(old, subject=old.subject or subject, stated=(*old.stated, entry))
+        elif movable:
+            number = min(movable, key=lambda n: abs(date.fromisoformat(deadlines[n].day) - date.fromisoformat(day)))
+            old = deadlines[number]
+            first = old.slipped_from or old.day
+            new = Deadline(day, subject, (entry,), first if day > first else None)
+            if day < old.day:
+                moved_earlier.append((old.stated[-1], entry))
+        else:
+            number, new = len(deadlines), Deadline(day, subject, (entry,))
+            deadlines.append(new)
+        # A slip caps the forecast, so the rep's word alone does not settle it.
+        settled = entry.data.get("confirms") and entry.data["source"] != "rep"
+        deadlines[number] = replace(new, slipped_from=None) if settled else new
+        spoken_of.add(number)
+    return deadlines, moved_earlier

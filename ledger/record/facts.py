@@ -1,0 +1,178 @@
+"""A deal at one moment: its parts, read under the workspace's conformance level and against the clock."""
+
+from bisect import bisect
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from hashlib import sha256
+from typing import Any
+
+from ledger.events import canonical
+from ledger.record.claims import Known
+from ledger.record.contact import ContactSummary
+from ledger.record.crm import CrmSummary
+from ledger.record.history import CONTACT, CRM, SLIPS, VALUES
+from ledger.record.params import Basis, CrmStage
+from ledger.record.schema import DEADLINE, EXISTS, FIELDS, GROUPS, INDICES
+from ledger.times import DAY_US, from_us
+
+# What an index can count besides a field's items, and the track that each comes from.
+SIGNALS = {"criticalEvent.slips": DEADLINE, "decision.people": CONTACT, "decision.lapsedPeople": CONTACT}
+
+
+@dataclass(frozen=True)
+class World:
+    """What the workspace knew at a moment, beyond any one deal."""
+
+    covered_days: Mapping[str, float] = field(default_factory=dict)
+    stage_days: Mapping[str, float] = field(default_factory=dict)
+
+
+NOTHING_KNOWN = World()
+
+
+class Parts(dict[str, Any]):
+    """A stored snapshot, read like a History."""
+
+    def __missing__(self, name: str) -> None:
+        return None
+
+
+class Facts:
+    __slots__ = ("basis", "first_us", "now_us", "parts", "verdicts", "world")
+
+    def __init__(
+        self, parts: Mapping[str, Any], basis: Basis, first_us: int | None, now_us: int, world: World = NOTHING_KNOWN
+    ) -> None:
+        self.parts = parts
+        self.basis = basis
+        self.first_us = now_us if first_us is None else first_us
+        self.now_us = now_us
+        self.world = world
+        self.verdicts: dict[str, Any] = {}  # Plays, stage and flags, for the predicates that come after them.
+
+    @property
+    def crm(self) -> CrmSummary:
+        summary: CrmSummary = self.parts[CRM]
+        return summary
+
+    @property
+    def contact(self) -> ContactSummary:
+        summary: ContactSummary = self.parts[CONTACT]
+        return summary
+
+    def crm_stage(self) -> CrmStage | None:
+        return self.basis.stages.find(self.crm["attributes"])
+
+    def outcome(self) -> str | None:
+        attributes = self.crm["attributes"]
+        stage = self.crm_stage() if "crm_stage" in attributes else None
+        return attributes.get("outcome") or (stage.outcome if stage else None)
+
+    def today(self) -> date:
+        return from_us(self.now_us).astimezone(self.basis.zone).date()
+
+    def days_since(self, at_us: int | None) -> float | None:
+        return None if at_us is None else (self.now_us - at_us) / DAY_US
+
+    def known(self, name: str) -> Known | None:
+        known: Known | None = self.parts[name]
+        return known
+
+    def unattested(self, name: str) -> Any:
+        """The Level 1 value, which counts only where there is no evidence."""
+        properties = self.crm["properties"]
+        if name == "commercial.paperSigned" and self.outcome() == "won":
+            return True
+        if name == EXISTS and DEADLINE in properties:
+            return True
+        if name == DEADLINE and properties.get(EXISTS) is False and name not in properties:
+            return None
+        return properties.get(name)
+
+    def attested(self, name: str, by_buyer: bool = False) -> bool:
+        if known := self.parts[name]:
+            return bool(known["buyer"] if by_buyer else known["present"])
+        return self.basis.conformance == 1 and self.unattested(name) not in (None, False)
+
+    def absent(self, name: str) -> bool:
+        if known := self.parts[name]:
+            return not known["present"]
+        return self.basis.conformance == 1 and self.unattested(name) is False
+
+    def count(self, name: str) -> int:
+        """Distinct attested items of a field, or the size of a signal."""
+        if name in SIGNALS:
+            if SIGNALS[name] == DEADLINE:
+                return len(self.parts[SLIPS] or ())
+            return len(self.contact["people_us"]) if name == "decision.people" else self.contact["lapsed"]
+        if known := self.parts[name]:
+            return int(known["count"])
+        if not self.attested(name):
+            return 0
+        return len(self.unattested(name)) if FIELDS[name].holds_many else 1
+
+    def values(self, name: str) -> list[Any] | None:
+        """Every standing value, whatever the time: None if unknown, empty if absent."""
+        if self.parts[name]:
+            return self.parts[VALUES + name] or []
+        value = self.unattested(name)
+        return None if value is None else [] if value is False else value if isinstance(value, list) else [value]
+
+    def value(self, name: str) -> Any:
+        """As the record shows it."""
+        values, spec = self.values(name), FIELDS[name]
+        if values is None or spec.kind == "list":
+            return values
+        if spec.is_yes_no:
+            return bool(values)
+        if not values:
+            return None
+        if spec.kind == "deadline":
+            today = self.today().isoformat()
+            return min((day for day in values if day >= today), default=max(values))
+        return "; ".join(values) if spec.kind == "figure" else values[0]
+
+    def terms(self, index: str) -> dict[str, int]:
+        return {name: sum(points[: self.count(name)]) for name, points in self.basis.params.indices[index].items()}
+
+    def index(self, index: str) -> int:
+        return max(0, min(100, sum(self.terms(index).values())))
+
+    def thread_count(self) -> int:
+        since_us = self.now_us - self.basis.params.thread_window_days * DAY_US
+        return sum(at_us >= since_us for at_us in self.contact["people_us"])
+
+    def roles_missing(self) -> list[str]:
+        present = self.values("decision.rolesPresent") or ()
+        return [role for role in self.basis.params.roles_needed if role not in present]
+
+    def contradictions(self) -> int:
+        return sum(known["contradictions"] for name in FIELDS if (known := self.parts[name]))
+
+    def segment(self) -> str:
+        attributes = self.crm["attributes"]
+        size = bisect(sorted(self.basis.params.size_bands_from), attributes.get("amount", 0))
+        return f"{attributes.get('pipeline', '').casefold()}/{size}"
+
+    def stage_days(self) -> float:
+        """The median time in a stage for deals like this one."""
+        return self.world.stage_days.get(self.segment(), self.basis.params.default_stage_days)
+
+    def confidence(self, namespace: str) -> float:
+        """Halves with each median stage duration since the namespace's last evidence."""
+        heard_us = [known["at_us"] for name in GROUPS[namespace] if (known := self.parts[name])]
+        if not heard_us:
+            return 0
+        return round(float(0.5 ** (max(0, (self.now_us - max(heard_us)) // DAY_US) / self.stage_days())), 3)
+
+    def has_decayed(self, namespace: str) -> bool:
+        is_heard_of = any(self.parts[name] for name in GROUPS[namespace])
+        return is_heard_of and self.confidence(namespace) < self.basis.params.grey_below
+
+    def record_hash(self) -> str:
+        """Covers values, attestation and indices. Nothing in it depends on the clock."""
+        fields = {
+            name: [values, bool(self.parts[name])] for name in FIELDS if (values := self.values(name)) is not None
+        }
+        return sha256(canonical(fields | {index: self.index(index) for index in INDICES}).encode()).hexdigest()

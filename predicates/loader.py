@@ -1,0 +1,220 @@
+"""Turns the predicate files and the stage map into Rules, or into every problem that they have."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
+from hashlib import sha256
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from ledger.errors import InvalidInput, Problem, did_you_mean
+from ledger.events import canonical
+from ledger.record.facts import SIGNALS, Facts
+from ledger.record.history import HANDOFFS
+from ledger.record.params import STAGES, Basis, StageMap
+from ledger.record.schema import FIELDS, INDICES
+from ledger.record.variables import Variable, deal_variables
+from predicates.files import EditableFile, Model, Place
+from predicates.language import Predicate, RuleError, compile_rule
+from predicates.rules import Cap, Clause, Flag, Gate, Play, Rules
+from predicates.shapes import ClauseShape, FlagsFile, ForecastFile, GatesFile, ParamsFile, PlaysFile
+
+GATES, PLAYS, FLAGS, FORECAST, PARAMS = (
+    f"predicates/{name}.json" for name in ("gates", "plays", "flags", "forecast", "params")
+)
+STAGE_MAP = "stages.yaml"
+RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, STAGE_MAP)
+# Raise it when a change to the code alters what is derived: stored records are then rebuilt.
+DERIVATION_VERSION = 1
+
+Variables = Mapping[str, Variable]
+
+
+def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneInfo) -> Rules:
+    loader = _Loader(files)
+    gates, plays = loader.shape(GATES, GatesFile), loader.shape(PLAYS, PlaysFile)
+    flags, forecast = loader.shape(FLAGS, FlagsFile), loader.shape(FORECAST, ForecastFile)
+    params, stages = loader.shape(PARAMS, ParamsFile), loader.shape(STAGE_MAP, StageMap)
+    if not (gates and plays and flags and forecast and params and stages):
+        raise InvalidInput(loader.problems)
+    loader.check_params(params)
+    loader.check_stage_map(
+        stages, [it.id for it in gates.gates], [it.id for it in plays.plays], [it.id for it in flags.flags]
+    )
+    loader.unique(FORECAST, ["caps"], [cap.id for cap in forecast.caps])
+    for stage in set(STAGES) - set(forecast.stage_bands):
+        loader.refuse(FORECAST, ["stage_bands"], f"{stage} has no band.")
+
+    # Each kind of rule sees only what is settled before it, so no rule can depend on itself.
+    flat = {name: value for name, value in params.params.items() if name not in params.by_stage}
+    for_gates = deal_variables(params.record) | {
+        f"param.{name}": Variable("number", partial(_param, value, {})) for name, value in flat.items()
+    }
+    for_exits = for_gates | {
+        f"passed.{gate.id}": Variable("boolean", partial(_passed, gate.id), frozenset({HANDOFFS}))
+        for gate in gates.gates
+    }
+    for_flags = {
+        **for_exits,
+        **{
+            f"param.{it}": Variable("number", partial(_param, value, params.by_stage.get(it, {})))
+            for it, value in params.params.items()
+        },
+        **dict(_play_variable(play.id) for play in plays.plays if not play.edge),
+        "deal.stage": Variable("text", lambda facts: facts.verdicts["stage"], choices=STAGES),
+    }
+    for_edges = for_flags | {f"flag.{flag.id}": Variable("boolean", partial(_raised, flag.id)) for flag in flags.flags}
+    texts = {name: files[name].text for name in RULE_FILES}
+    rules = Rules(
+        Basis(params.record, stages, conformance, zone),
+        loader.gates(gates, for_gates),
+        loader.plays(plays, for_exits, for_edges),
+        loader.flags(flags, for_flags),
+        tuple(
+            Cap(cap, loader.rule(FORECAST, ["caps", n, "when"], f"cap {cap.id}", cap.when, for_flags))
+            for n, cap in enumerate(forecast.caps)
+        ),
+        {str(stage): band for stage, band in forecast.stage_bands.items()},
+        {"params": params.version, "plays": plays.version, "flags": flags.version, "forecast": forecast.version},
+        for_edges,
+        sha256(canonical({"files": texts, "basis": [conformance, zone.key, DERIVATION_VERSION]}).encode()).hexdigest()[
+            :32
+        ],
+    )
+    if loader.problems:
+        raise InvalidInput(loader.problems)
+    return rules
+
+
+def _param(default: float, by_stage: Mapping[Any, float], facts: Facts) -> float:
+    return by_stage.get(facts.verdicts["furthest_stage"], default) if by_stage else default
+
+
+def _passed(gate: str, facts: Facts) -> bool:
+    return gate in (facts.parts[HANDOFFS] or ())
+
+
+def _raised(flag: str, facts: Facts) -> bool:
+    return flag in facts.verdicts["flags"]
+
+
+def _play_variable(play: str) -> tuple[str, Variable]:
+    states = ("not_due", "due", "exited")
+    return f"play.{play}", Variable("text", lambda facts: facts.verdicts["plays"][play], choices=states)
+
+
+class _Loader:
+    def __init__(self, files: Mapping[str, EditableFile]) -> None:
+        self.files = files
+        self.problems: list[Problem] = []
+
+    def refuse(self, file: str, place: Place, message: str, label: str | None = None) -> None:
+        self.problems.append(self.files[file].problem(place, message, label))
+
+    def shape(self, file: str, model: type[Model]) -> Model | None:
+        try:
+            return self.files[file].load(model)
+        except InvalidInput as invalid:
+            self.problems += invalid.problems
+            return None
+
+    def rule(self, file: str, place: Place, label: str, rule: Any, variables: Variables) -> Predicate:
+        try:
+            return compile_rule(rule, variables)
+        except RuleError as error:
+            self.refuse(file, [*place, *error.path], str(error), label)
+            return compile_rule(False, {})  # Never run: the load fails once the other rules have been checked.
+
+    def clauses(
+        self, file: str, place: Place, owner: str, shapes: list[ClauseShape], variables: Variables
+    ) -> tuple[Clause, ...]:
+        self.unique(file, place, [shape.name for shape in shapes])
+        return tuple(
+            Clause(
+                it.name,
+                self.rule(file, [*place, n, "when"], f"{owner}, clause {it.name}", it.when, variables),
+                it.missing,
+            )
+            for n, it in enumerate(shapes)
+        )
+
+    def gates(self, file: GatesFile, variables: Variables) -> tuple[Gate, ...]:
+        self.unique(GATES, ["gates"], [gate.id for gate in file.gates])
+        return tuple(
+            Gate(
+                gate.id,
+                gate.version,
+                gate.from_team,
+                gate.to_team,
+                self.clauses(GATES, ["gates", n, "clauses"], f"gate {gate.id}", gate.clauses, variables),
+                self.rule(GATES, ["gates", n, "waived_when"], f"gate {gate.id}", gate.waived_when, variables),
+            )
+            for n, gate in enumerate(file.gates)
+        )
+
+    def plays(self, file: PlaysFile, for_exits: Variables, for_edges: Variables) -> tuple[Play, ...]:
+        self.unique(PLAYS, ["plays"], [play.id for play in file.plays])
+        for_due = dict(for_exits)
+        plays = []
+        for n, play in enumerate(file.plays):
+            label = f"play {play.id}"
+            if (play.stage is None) == (play.edge is None):
+                self.refuse(PLAYS, ["plays", n], "give it either a `stage` or an `edge`.", label)
+            due = self.rule(PLAYS, ["plays", n, "due"], label, play.due, for_edges if play.edge else for_due)
+            exits = self.clauses(PLAYS, ["plays", n, "exits"], label, play.exits, for_edges if play.edge else for_exits)
+            plays.append(Play(play, due, exits))
+            if not play.edge:
+                for_due.update([_play_variable(play.id)])
+        return tuple(plays)
+
+    def flags(self, file: FlagsFile, variables: Variables) -> tuple[Flag, ...]:
+        self.unique(FLAGS, ["flags"], [flag.id for flag in file.flags])
+        return tuple(
+            Flag(
+                flag,
+                self.rule(FLAGS, ["flags", n, "when"], f"flag {flag.id}", flag.when, variables),
+                self.rule(FLAGS, ["flags", n, "clears_when"], f"flag {flag.id}", flag.clears_when, variables),
+            )
+            for n, flag in enumerate(file.flags)
+        )
+
+    def check_params(self, file: ParamsFile) -> None:
+        self.among(PARAMS, ["by_stage"], file.by_stage, file.params, "a parameter")
+        self.among(PARAMS, ["record", "indices"], file.record.indices, INDICES, "an index")
+        for index in INDICES:
+            place = ["record", "indices", index]
+            own = [name for name in (*FIELDS, *SIGNALS) if name.partition(".")[0] == index.partition(".")[0]]
+            self.among(PARAMS, place, file.record.indices.get(index, ()), own, "in this index's own namespace")
+            if index not in file.record.indices:
+                self.refuse(PARAMS, place, "this index has no formula.")
+
+    def check_stage_map(self, stages: StageMap, gates: list[str], plays: list[str], flags: list[str]) -> None:
+        tables = [(["stages"], stages.stages)]
+        for name, pipeline in stages.pipelines.items():
+            tables.append((["pipelines", name, "stages"], pipeline.stages))
+            self.among(
+                STAGE_MAP,
+                ["pipelines", name, "profile"],
+                filter(None, [pipeline.profile]),
+                stages.profiles,
+                "a profile",
+            )
+        for place, table in tables:
+            for name, stage in table.items():
+                self.among(STAGE_MAP, [*place, name, "inherits"], filter(None, [stage.inherits]), gates, "a gate")
+        for name, profile in stages.profiles.items():
+            self.among(STAGE_MAP, ["profiles", name, "without_gates"], profile.without_gates, gates, "a gate")
+            self.among(STAGE_MAP, ["profiles", name, "without_plays"], profile.without_plays, plays, "a play")
+            self.among(STAGE_MAP, ["profiles", name, "without_flags"], profile.without_flags, flags, "a flag")
+
+    def among(self, file: str, place: Place, names: Iterable[str], known: Collection[str], what: str) -> None:
+        for name in names:
+            if name not in known:
+                hint = did_you_mean(name, known) or f" Known: {', '.join(known)}."
+                self.refuse(file, [*place, name], f"{name!r} is not {what}.{hint}", ".".join(map(str, place)))
+
+    def unique(self, file: str, place: Place, names: list[str]) -> None:
+        seen = set()
+        for n, name in enumerate(names):
+            if name in seen:
+                self.refuse(file, [*place, n], f"{name!r} is used twice. Rename one.")
+            seen.add(name)

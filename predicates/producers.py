@@ -1,0 +1,16 @@
+"""Which fields the gates and plays wait on that nothing fills by itself."""
+
+from ledger.record.schema import FIELDS
+from predicates.rules import Rules
+
+
+def fields_without_producer(rules: Rules) -> dict[str, list[str]]:
+    """Each such field, with the gates and plays that read it."""
+    readers = {f"gate {gate.id}": [clause.when for clause in gate.clauses] for gate in rules.gates}
+    readers |= {f"play {play.shape.id}": [play.due, *(clause.when for clause in play.exits)] for play in rules.plays}
+    read = {
+        reader: {name.removeprefix("count.").removeprefix("attributed.") for rule in found for name in rule.names}
+        for reader, found in readers.items()
+    }
+    waiting = {field: [reader for reader, names in read.items() if field in names] for field in FIELDS}
+    return {field: found for field, found in waiting.items() if found and not FIELDS[field].producer}

@@ -1,0 +1,99 @@
+"""Gates, plays, flags and caps, compiled and ready to be asked about a deal."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ledger.record.facts import Facts
+from ledger.record.history import CRM, WAIVERS
+from ledger.record.params import Basis
+from ledger.record.variables import Variable
+from predicates.language import Predicate
+from predicates.shapes import CapShape, FlagShape, PlayShape
+
+
+@dataclass(frozen=True)
+class Clause:
+    name: str
+    when: Predicate
+    missing: str
+
+
+def failing(clauses: Iterable[Clause], facts: Facts) -> list[Clause]:
+    """Unknown fails too: only a clause that is known to hold lets work through."""
+    return [clause for clause in clauses if clause.when.run(facts) is not True]
+
+
+@dataclass(frozen=True)
+class Gate:
+    id: str
+    version: int
+    from_team: str
+    to_team: str
+    clauses: tuple[Clause, ...]
+    waived_when: Predicate
+
+    @cached_property
+    def tracks(self) -> frozenset[str]:
+        return self.waived_when.tracks.union({CRM, WAIVERS}, *(clause.when.tracks for clause in self.clauses))
+
+    @cached_property
+    def clocked(self) -> bool:
+        return self.waived_when.clocked or any(clause.when.clocked for clause in self.clauses)
+
+    def waiver(self, clause: Clause, facts: Facts) -> str | None:
+        """Why this clause does not count on this deal, if it does not."""
+        if by_hand := (facts.parts[WAIVERS] or {}).get(f"{self.id} {clause.name}"):
+            return f"by {by_hand}"
+        return "by the gate's own rule." if self.waived_when.run(facts) else None
+
+    def blocks(self, clause: Clause, facts: Facts) -> bool:
+        return clause.when.run(facts) is not True and not self.waiver(clause, facts)
+
+
+@dataclass(frozen=True)
+class Play:
+    shape: PlayShape
+    due: Predicate
+    exits: tuple[Clause, ...]
+
+    @cached_property
+    def exit_tracks(self) -> frozenset[str]:
+        return frozenset().union(*(clause.when.tracks for clause in self.exits))
+
+    @cached_property
+    def exit_clocked(self) -> bool:
+        return any(clause.when.clocked for clause in self.exits)
+
+    def has_exit(self, facts: Facts) -> bool:
+        return all(clause.when.run(facts) is True for clause in self.exits)
+
+
+@dataclass(frozen=True)
+class Flag:
+    shape: FlagShape
+    when: Predicate
+    clears_when: Predicate
+
+
+@dataclass(frozen=True)
+class Cap:
+    shape: CapShape
+    when: Predicate
+
+
+@dataclass(frozen=True)
+class Rules:
+    basis: Basis
+    gates: tuple[Gate, ...]
+    plays: tuple[Play, ...]
+    flags: tuple[Flag, ...]
+    caps: tuple[Cap, ...]
+    stage_bands: Mapping[str, str]
+    versions: Mapping[str, int]
+    variables: Mapping[str, Variable]
+    digest: str  # Stored records are good only for the rules that made them.
+
+    def gates_of(self, facts: Facts) -> tuple[Gate, ...]:
+        without = self.basis.stages.profile(facts.crm["attributes"]).without_gates
+        return tuple(gate for gate in self.gates if gate.id not in without) if without else self.gates

@@ -1,0 +1,85 @@
+"""The shapes of the predicate files."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from ledger.editable import Editable
+from ledger.inputs import Band
+from ledger.record.params import RecordParams, Stage
+
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,60}$")]
+Sentence = Annotated[str, Field(min_length=1, max_length=1_000)]
+
+
+class ClauseShape(Editable):
+    name: Id
+    when: Any
+    missing: Sentence  # What the rep is told while it fails.
+
+
+class GateShape(Editable):
+    id: Id
+    version: PositiveInt
+    from_team: Id
+    to_team: Id
+    clauses: Annotated[list[ClauseShape], Field(min_length=1)]
+    waived_when: Any = False
+
+
+class GatesFile(Editable):
+    gates: Annotated[list[GateShape], Field(min_length=1)]
+
+
+class PlayShape(Editable):
+    id: Id
+    name: Sentence
+    stage: Stage | None = None
+    edge: Literal["GO_DARK", "REVIVAL"] | None = None
+    letters: list[Literal["S", "P", "I", "CE", "D"]]
+    after_win: bool = False
+    due: Any
+    exits: Annotated[list[ClauseShape], Field(min_length=1)]
+
+
+class PlaysFile(Editable):
+    version: PositiveInt
+    plays: list[PlayShape]
+
+
+class FlagShape(Editable):
+    id: Id
+    kind: Literal["risk", "hygiene"] = "risk"
+    input: Literal["evidence", "crm", "calls", "calendar", "mail", "activity"]
+    from_stage: Stage = "TARGET"
+    severity: Literal["low", "medium", "high"]
+    when: Any
+    says: Sentence
+    clears: Sentence
+    clears_when: Any = False
+    snooze_days: PositiveFloat = 7
+
+
+class FlagsFile(Editable):
+    version: PositiveInt
+    flags: list[FlagShape]
+
+
+class CapShape(Editable):
+    id: Id
+    band: Band
+    when: Any
+    says: Sentence
+
+
+class ForecastFile(Editable):
+    version: PositiveInt
+    stage_bands: dict[Stage, Band]
+    caps: list[CapShape]
+
+
+class ParamsFile(Editable):
+    version: PositiveInt
+    params: dict[Id, float]
+    by_stage: dict[Id, dict[Stage, float]] = {}
+    record: RecordParams

@@ -1,0 +1,134 @@
+"""Where a deal stands at a moment: its plays, stage, gates, flags and forecast band."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from ledger.inputs import Band
+from ledger.record.facts import Facts, Parts, World
+from ledger.record.history import HANDOFFS, SNOOZES
+from ledger.record.params import STAGES, Profile
+from ledger.times import iso
+from predicates.replay import Snapshot
+from predicates.rules import Clause, Flag, Gate, Play, Rules, failing
+
+BANDS: tuple[str, ...] = get_args(Band)
+_SHOWN = ("name", "amount", "currency", "close_date", "crm_stage", "pipeline", "owner", "lost_reason")
+
+
+def facts_of(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Facts:
+    return Facts(Parts(snapshot["parts"]), rules.basis, snapshot["first_us"], now_us, world)
+
+
+def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> dict[str, Any]:
+    facts = facts_of(rules, snapshot, now_us, world)
+    attributes, crm_stage, outcome = facts.crm["attributes"], facts.crm_stage(), facts.outcome()
+    profile = rules.basis.stages.profile(attributes)
+
+    # Each step leaves its verdict on the facts, for the predicates of the steps after it.
+    plays = facts.verdicts["plays"] = {}
+    for play in rules.plays:
+        if not play.shape.edge:
+            plays[play.shape.id] = _play_state(play, play.shape.id in snapshot["exited"], facts, profile, outcome)
+    stage = facts.verdicts["stage"] = _furthest(
+        it.shape.stage for it in rules.plays if plays.get(it.shape.id, "not_due") != "not_due"
+    )
+    furthest = facts.verdicts["furthest_stage"] = _furthest([stage, crm_stage.stage if crm_stage else None])
+    raised = [] if outcome else [flag for flag in rules.flags if _is_raised(flag, facts, profile, furthest)]
+    facts.verdicts["flags"] = {flag.shape.id for flag in raised}
+    for play in rules.plays:
+        if play.shape.edge:
+            plays[play.shape.id] = _play_state(play, play.has_exit(facts), facts, profile, outcome)
+
+    snoozed = {flag: until_us for flag, until_us in (facts.parts[SNOOZES] or {}).items() if until_us > now_us}
+    shown = [flag.shape for flag in raised if flag.shape.id not in snoozed]
+    gates, handoffs = rules.gates_of(facts), facts.parts[HANDOFFS] or {}
+    passed = [handoffs[gate.id] for gate in gates if gate.id in handoffs]
+    due = [play for play in rules.plays if plays[play.shape.id] == "due"]
+    return {
+        "id": deal,
+        **{name: attributes.get(name) for name in _SHOWN},
+        "outcome": outcome,
+        "stage": stage,
+        "edge": _edge(facts, due, outcome),
+        "crm_ahead": not outcome and furthest != stage,
+        "team": passed[-1]["to_team"] if passed else (gates or rules.gates)[0].from_team,
+        "record_hash": facts.record_hash(),
+        "gates": {gate.id: _gate(gate, handoffs.get(gate.id), facts) for gate in gates},
+        "next_gate": None if outcome == "lost" else next((gate.id for gate in gates if gate.id not in handoffs), None),
+        "plays": plays,
+        "due": [
+            {"id": it.shape.id, "name": it.shape.name, "missing": _sentences(failing(it.exits, facts))} for it in due
+        ],
+        "risks": [flag.id for flag in shown if flag.kind == "risk"],
+        "hygiene": [flag.id for flag in shown if flag.kind == "hygiene"],
+        "flags": {flag.id: {"severity": flag.severity, "says": flag.says, "clears": flag.clears} for flag in shown},
+        "snoozed": {flag.shape.id: iso(snoozed[flag.shape.id]) for flag in raised if flag.shape.id in snoozed},
+        "contradictions": facts.contradictions(),
+        "forecast": _forecast(rules, snapshot, facts, outcome),
+    }
+
+
+def _play_state(play: Play, exited: bool, facts: Facts, profile: Profile, outcome: str | None) -> str:
+    if play.shape.id in profile.without_plays:
+        return "not_due"
+    if exited:
+        return "exited"
+    can_be_due = outcome is None or (outcome == "won" and play.shape.after_win)
+    return "due" if can_be_due and play.due.run(facts) else "not_due"
+
+
+def _furthest(stages: Iterable[str | None]) -> str:
+    return max(filter(None, stages), key=STAGES.index, default=STAGES[0])
+
+
+def _is_raised(flag: Flag, facts: Facts, profile: Profile, furthest: str) -> bool:
+    applies = flag.shape.id not in profile.without_flags and STAGES.index(furthest) >= STAGES.index(
+        flag.shape.from_stage
+    )
+    return applies and flag.when.run(facts) is True and not flag.clears_when.run(facts)
+
+
+def _edge(facts: Facts, due: list[Play], outcome: str | None) -> str | None:
+    crm_stage = facts.crm_stage()
+    if crm_stage and crm_stage.edge:
+        return crm_stage.edge
+    if outcome:
+        return "LOST" if outcome == "lost" else None
+    return "NO_FIT" if facts.absent("situation.icpFit") else next((it.shape.edge for it in due if it.shape.edge), None)
+
+
+def _gate(gate: Gate, handoff: dict[str, Any] | None, facts: Facts) -> dict[str, Any]:
+    """Clauses that fail are listed for a passed gate too: they are the deal's gaps."""
+    gaps = failing(gate.clauses, facts)
+    return {
+        "passed": handoff is not None,
+        "version": handoff["gate_version"] if handoff else gate.version,
+        "failing": [clause.name for clause in gaps],
+        "missing": _sentences(gaps),
+        "waived": {clause.name: why for clause in gaps if (why := gate.waiver(clause, facts))},
+        "inherited": bool(handoff and handoff["inherited"]),
+        "passed_at": handoff["at"] if handoff else None,
+    }
+
+
+def _sentences(clauses: list[Clause]) -> dict[str, str]:
+    return {clause.name: clause.missing for clause in clauses}
+
+
+def _forecast(rules: Rules, snapshot: Snapshot, facts: Facts, outcome: str | None) -> dict[str, Any]:
+    category, crm_stage = facts.crm["attributes"].get("forecast_category"), facts.crm_stage()
+    readings = [facts]
+    if snapshot["undisputed"] is not None:
+        # A rep's dispute lifts a cap only once someone else agrees.
+        readings.append(Facts(Parts(snapshot["undisputed"]), facts.basis, facts.first_us, facts.now_us, facts.world))
+        readings[1].verdicts = facts.verdicts
+    caps = [] if outcome else [cap.shape for cap in rules.caps if any(cap.when.run(it) for it in readings)]
+    default = rules.stage_bands[(crm_stage and crm_stage.stage) or facts.verdicts["stage"]]
+    start = category if category not in (None, "closed") else (crm_stage and crm_stage.band) or default
+    return {
+        "band": "closed" if outcome else min([start, *(cap.band for cap in caps)], key=BANDS.index),
+        "category": category,
+        "caps": [cap.id for cap in caps],
+        "reasons": {cap.id: cap.says for cap in caps},
+        "calibrated": False,
+    }

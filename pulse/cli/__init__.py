@@ -1,0 +1,38 @@
+"""The `pulse` command. Each command imports what it needs when it runs, so that none waits for the others' imports."""
+
+import os
+import sys
+
+import typer
+
+from ledger.errors import PulseError
+from pulse.cli import check, load, look, note, operate
+from pulse.cli.text import clean
+
+app = typer.Typer(
+    help="Pulse keeps what is known about each deal, and hands the deal on when a gate passes.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    *(operate.demo, operate.init, operate.serve, load.ingest, load.extract),
+    *(look.deals, look.deal, look.events, look.document, look.fields),
+    *(note.record, note.dispute, note.waive, note.snooze),
+    *(operate.status, operate.reload, check.verify),
+):
+    app.command()(command)
+app.add_typer(check.roles, name="roles")
+app.add_typer(check.predicates, name="predicates")
+
+
+def main() -> None:
+    try:
+        app()
+    except PulseError as error:
+        sys.exit("\n".join(map(clean, str(error).split("\n"))))
+    except BrokenPipeError:  # As in `pulse events | head`.
+        os._exit(0)
+    except OSError as error:
+        sys.exit(clean(f"{error.filename}: {error.strerror}." if error.filename else str(error)))

@@ -1,0 +1,99 @@
+"""Commands that read the ledger."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from ledger.errors import NotFound
+from ledger.times import now_us
+from pulse.cli import text
+from pulse.cli.shared import AsOf, DealId, Json, moment, open_reader
+from pulse.cli.views import pipeline, story
+
+Persona = Literal["user", "champion", "decider"]
+
+
+def deals(
+    as_of: AsOf = None,
+    closed_too: Annotated[bool, typer.Option("--all", help="List closed deals too, as --json always does.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show the pipeline."""
+    reader = open_reader()
+    found = reader.deals(now_us(), moment(as_of, reader, "--as-of"))
+    if as_json:
+        text.show_json(found)
+    else:
+        text.show(pipeline(found, closed_too))
+
+
+def deal(
+    deal: DealId,
+    as_of: AsOf = None,
+    persona: Annotated[Persona | None, typer.Option(help="Only the evidence that names this persona.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="Show every statement and change, not the latest few.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show one deal: what is known, who said it, what is due, what blocks it, and the risks."""
+    reader = open_reader()
+    found = reader.deal(deal, now_us(), moment(as_of, reader, "--as-of"), persona)
+    if as_json:
+        text.show_json(found)
+    else:
+        text.show(story(found, reader.config.rules.basis.zone, full))
+
+
+def events(
+    deal: Annotated[str | None, typer.Option(metavar="ID", help="Only this deal's.")] = None,
+    kind: Annotated[str | None, typer.Option("--type", metavar="TYPE", help="Only this type, such as handoff.")] = None,
+    _: Annotated[bool, typer.Option("--json", help="The output is JSON lines either way.")] = False,
+) -> None:
+    """Print the ledger, one JSON object a line."""
+    for event in open_reader().events(deal, kind):
+        text.show_json(event)
+
+
+def document(
+    deal: DealId,
+    name: Annotated[str, typer.Argument(metavar="DOCUMENT", help="The `document` of a piece of evidence.")],
+    as_json: Json = False,
+) -> None:
+    """Print a stored transcript. Offsets in evidence count its characters."""
+    stored = [entry.data for entry in open_reader().entries(deal) if entry.type == "document"]
+    revisions = [data for data in stored if data["document"] == name]
+    if not revisions:
+        raise NotFound(
+            f"Deal {deal!r} has no document {name!r}. It has: {', '.join(it['document'] for it in stored) or 'none'}."
+        )
+    latest = max(revisions, key=lambda data: data.get("revision", 0))
+    if as_json:
+        text.show_json(latest)
+    elif sys.stdout.isatty():
+        text.show(map(text.clean, latest["text"].split("\n")))
+    else:
+        sys.stdout.buffer.write(latest["text"].encode())
+
+
+def fields(
+    variables: Annotated[bool, typer.Option("--all", help="List every variable that a predicate can read.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the fields that evidence can set."""
+    from ledger.record.schema import FIELDS
+
+    found = [
+        {
+            "name": name,
+            "type": it.type,
+            "choices": it.choices,
+            "filled_by": FIELDS[name].producer if name in FIELDS else None,
+        }
+        for name, it in open_reader().config.rules.variables.items()
+        if variables or name in FIELDS
+    ]
+    if as_json:
+        text.show_json(found)
+    else:
+        rows = [(it["name"], " | ".join(it["choices"] or ()) or it["type"], it["filled_by"]) for it in found]
+        text.show(text.table(("Name", "Type", "Filled by"), rows))

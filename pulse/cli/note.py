@@ -1,0 +1,143 @@
+"""Commands that write one event by hand."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ledger.errors import NotFound, PulseError, did_you_mean
+from ledger.times import DAY_US, iso, now_us
+from pulse.cli import text
+from pulse.cli.look import Persona
+from pulse.cli.shared import At, DealId, Json, moment, start
+
+if TYPE_CHECKING:
+    from pulse.reading import Reader
+
+By = Annotated[str, typer.Option(metavar="WHO", help="Who says so.")]
+_YES_NO = {"yes": True, "true": True, "no": False, "false": False}
+
+
+def record(
+    deal: DealId,
+    field: Annotated[str, typer.Argument(help="Such as situation.icpFit. `pulse fields` lists them.")],
+    value: Annotated[str | None, typer.Argument(help="Text, a date, a number, yes or no.")] = None,
+    absent: Annotated[bool, typer.Option("--absent", help="It is known that there is none.")] = False,
+    buyer: Annotated[str | None, typer.Option(metavar="NAME", help="The buyer who said it.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="The seller who says it.")] = None,
+    quote: Annotated[str | None, typer.Option(metavar="WORDS", help="What was said.")] = None,
+    subject: Annotated[str | None, typer.Option(metavar="TEXT", help="Tells two deadlines or figures apart.")] = None,
+    persona: Annotated[Persona | None, typer.Option(help="Whose view it is.")] = None,
+    confirm: Annotated[bool, typer.Option("--confirm", help="Settle a contradiction or slip on this value.")] = False,
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Record one piece of evidence, as in: pulse record acme situation.icpFit yes"""
+    if buyer and by:
+        raise PulseError("Give --buyer or --by, not both: evidence has one speaker.")
+    if (value is None) != absent:
+        raise PulseError("Give either a value or --absent.")
+    said = {"speaker": buyer or by, "side": "buyer" if buyer else "seller", "quote": quote, "persona": persona}
+    claim = {"field": field, "value": _typed(field, value), "status": "absent" if absent else None, "subject": subject}
+    _write(deal, at, as_json, lambda *_: {"type": "evidence", **claim, **said, "confirms": confirm or None})
+
+
+def dispute(
+    deal: DealId,
+    key: Annotated[str, typer.Argument(help="The evidence's key, which `pulse deal` shows in brackets.")],
+    by: By,
+    manager: Annotated[bool, typer.Option("--manager", help="As the manager, whose word also lifts a cap.")] = False,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is wrong.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Take a piece of evidence out of the record. It stays in the ledger."""
+
+    def event(reader: "Reader", _: int) -> dict[str, Any]:
+        keys = [entry.key for entry in reader.entries(deal) if entry.type == "evidence" and "field" in entry.data]
+        if key not in keys:
+            raise NotFound(f"Deal {deal!r} has no evidence with the key {key!r}.{did_you_mean(key, keys)}")
+        source = "manager" if manager else "rep"
+        return {"type": "evidence", "source": source, "retracts": key, "speaker": by, "side": "seller", "quote": reason}
+
+    _write(deal, None, as_json, event)
+
+
+def waive(
+    deal: DealId,
+    gate: Annotated[str, typer.Argument(help="Such as G2.")],
+    clause: Annotated[str, typer.Argument(help="Such as criteria_attested.")],
+    by: By,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why this deal can do without it.")],
+    as_json: Json = False,
+) -> None:
+    """Let a deal pass a gate without one clause."""
+    _write(
+        deal,
+        None,
+        as_json,
+        lambda *_: {"type": "waiver", "gate_id": gate, "clause": clause, "by": by, "reason": reason},
+    )
+
+
+def snooze(
+    deal: DealId,
+    flag: Annotated[str, typer.Argument(help="Such as competitor.")],
+    days: Annotated[int | None, typer.Option(min=0, max=3650, help="0 ends a snooze. Default: the flag's own.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="WHO", help="Who says so.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Hide a flag on one deal for a while. A forecast cap stays."""
+
+    def event(reader: "Reader", at_us: int) -> dict[str, Any]:
+        own = next((it.shape.snooze_days for it in reader.config.rules.flags if it.shape.id == flag), 0)
+        return {
+            "type": "snooze",
+            "flag": flag,
+            "by": by,
+            "until": iso(at_us + int((own if days is None else days) * DAY_US)),
+        }
+
+    _write(deal, None, as_json, event)
+
+
+def _typed(field: str, value: str | None) -> object:
+    """What does not fit the field is passed on as it is, for intake to refuse in its own words."""
+    from ledger.record.schema import FIELDS
+
+    if value is not None and field in FIELDS:
+        if FIELDS[field].is_yes_no:
+            return _YES_NO.get(value.strip().lower(), value)
+        if FIELDS[field].kind == "score":
+            with suppress(ValueError):
+                return float(value)
+    return value
+
+
+def _write(deal: str, at: str | None, as_json: bool, build: Callable[["Reader", int], dict[str, Any]]) -> None:
+    from pulse.loading import load
+    from pulse.writing import writing
+    from skills.files.event_lines import Reading
+
+    with writing(start()) as (reader, destination):
+        before = {entry.key for entry in reader.entries(deal)}  # A mistyped id must not start a deal.
+        at_us = moment(at, reader, "--at") or now_us()
+        raw = {"deal": deal, "at": iso(at_us), "source": "manual", **build(reader, at_us)}
+        key = f"manual-{sha256(repr(raw).encode()).hexdigest()[:12]}"
+        reading = Reading()
+        reading.admit([(None, raw | {"key": key})], "", reader.config.rules, now_us())
+        loaded = load(reading, destination)
+        new = [entry.data for entry in reader.entries(deal) if entry.key not in before]
+    if as_json:
+        text.show_json({"accepted": loaded.accepted, "duplicates": loaded.duplicates, "key": key})
+        return
+    passed = [
+        f"{it['gate_id']} passed: {it['from_team']} hands over to {it['to_team']}."
+        for it in new
+        if it["type"] == "handoff"
+    ]
+    lapsed = [
+        f"{it['gate_id']} no longer holds: {', '.join(it['failing'])}." for it in new if it["type"] == "gate_regression"
+    ]
+    text.show([f"{'Recorded' if loaded.accepted else 'Already recorded'} as {key}.", *passed, *lapsed])

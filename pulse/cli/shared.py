@@ -1,0 +1,48 @@
+"""Options and start-up that commands share."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from pulse.reading import Reader
+    from pulse.workspace import Workspace
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
+DealId = Annotated[str, typer.Argument(metavar="DEAL", help="The deal's id.")]
+At = Annotated[
+    str | None, typer.Option(metavar="TIME", help="When it happened, such as 2027-01-04 or 2027-01-04T09:30.")
+]
+AsOf = Annotated[
+    str | None, typer.Option(metavar="TIME", help="As things stood then. A date means the end of that day.")
+]
+
+
+def start(service: bool = False) -> "Workspace":
+    from ledger.logs import configure_logs
+    from pulse.workspace import Workspace
+
+    configure_logs(readable=not service or sys.stderr.isatty())
+    return Workspace.from_environment()
+
+
+def open_reader() -> "Reader":
+    from pulse.reading import Reader
+
+    workspace = start()
+    reader = Reader.of(workspace)
+    warn_of_edits(workspace, reader)
+    return reader
+
+
+def warn_of_edits(workspace: "Workspace", reader: "Reader") -> None:
+    if edited := workspace.edited_since(reader.config.texts):
+        advice = "Run `pulse reload`, or restart `pulse serve`."
+        typer.echo(f"Edits to {', '.join(edited)} are not in force yet. {advice}", err=True)
+
+
+def moment(text: str | None, reader: "Reader", option: str) -> int | None:
+    from pulse.moments import parse_moment
+
+    return None if text is None else parse_moment(text, reader.config.rules.basis.zone, option, option == "--as-of")

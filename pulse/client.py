@@ -1,0 +1,47 @@
+"""The commands' side of the HTTP API."""
+
+import time
+from typing import Any
+
+import httpx
+
+from actors.writer import Batch, Receipt
+from ledger.errors import PulseError, Unavailable
+
+TRIES = 5
+
+
+class Client:
+    def __init__(self, url: str, token: str) -> None:
+        self.url = url
+        # A proxy named in the environment must not see the token or the events. The address is never https.
+        self._http = httpx.Client(
+            base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=300, trust_env=False, verify=False
+        )
+
+    def send(self, batch: Batch) -> Receipt:
+        body = "\n".join(event.body for event in batch.events).encode()
+        options = {"backfill": batch.backfill, "dry_run": batch.dry_run, "skills": ",".join(batch.skills)}
+        answer = self._call("POST", "/v1/events", content=body, params=options)
+        if "conflicts" in answer:
+            return Receipt(conflicts=[(scope, key) for scope, key in answer["conflicts"]])
+        return Receipt(answer["accepted"], answer["duplicates"])
+
+    def status(self) -> dict[str, Any]:
+        return self._call("GET", "/v1/status")
+
+    def _call(self, method: str, path: str, **request: Any) -> dict[str, Any]:
+        for _ in range(TRIES):
+            try:
+                response = self._http.request(method, path, **request)
+                answer: dict[str, Any] = response.json()
+            except (httpx.HTTPError, ValueError) as error:
+                raise Unavailable(
+                    f"`pulse serve` at {self.url} did not answer ({error}). Running this again is safe."
+                ) from None
+            if response.status_code in (200, 409):
+                return answer
+            if "Retry-After" not in response.headers:
+                break
+            time.sleep(int(response.headers["Retry-After"]))
+        raise PulseError(answer["error"])

@@ -1,0 +1,1 @@
+"""Larkspur, an invented company that sells scheduling software to field-service firms."""

@@ -1,0 +1,1 @@
+"""From files to events: tells what each file is, and reads it against what the ledger already holds."""

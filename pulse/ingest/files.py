@@ -1,0 +1,54 @@
+"""Tells files apart by what is in them, not by their names."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ledger.errors import InvalidInput, Problem, TooLarge
+from ledger.times import iso
+from pulse.ingest.job import Job
+from skills.files.event_lines import looks_like_events, parse_events
+from skills.files.text import decode
+
+MAX_FILE_BYTES = 512 * 2**20
+
+
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        is_too_large = path.stat().st_size > MAX_FILE_BYTES
+        data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to ask for.
+    if is_too_large or len(data) > MAX_FILE_BYTES:
+        raise TooLarge(f"{path}: the limit for one file is {MAX_FILE_BYTES // 2**20} MB. Split it.")
+    return decode(data, str(path))
+
+
+def read_files(paths: Sequence[Path], job: Job) -> None:
+    """A file that cannot be read at all becomes one of the reading's problems."""
+    for path in paths:
+        try:
+            _read(path, job, len(paths) > 1)
+        except InvalidInput as invalid:
+            job.reading.problems += invalid.problems
+
+
+def _read(path: Path, job: Job, among_others: bool) -> None:
+    text, file, options = read_text(path), str(path), job.options
+    if not text or text.isspace():
+        raise InvalidInput([Problem("the file is empty.", file)])
+    if looks_like_events(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
+        defaults = {"deal": options.deal, "at": None if options.at_us is None else iso(options.at_us)}
+        job.add(parse_events(text.encode(), {name: value for name, value in defaults.items() if value}), file)
+        return
+    # Imported here so that loading events does not wait for the other readers.
+    from pulse.ingest.calls import read_call
+    from pulse.ingest.exports import read_snapshot
+    from skills.files.crm_export import looks_like_export
+    from skills.files.transcript import looks_like_transcript
+
+    is_transcript = looks_like_transcript(text)
+    if path.suffix.lower() in (".csv", ".tsv") or (not is_transcript and looks_like_export(text)):
+        read_snapshot(text, file, job)
+    elif is_transcript or path.suffix.lower() == ".vtt":
+        read_call(text, file, job, among_others)
+    else:
+        kinds = "events as JSONL, a CRM's deals as CSV, or a transcript as WebVTT or `Name: text` lines"
+        raise InvalidInput([Problem(f"Pulse cannot tell what this is. It reads {kinds}.", file)])

@@ -1,0 +1,29 @@
+"""What one `pulse ingest` was asked for, and what it has read so far."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pulse.reading import Reader
+from skills.files.event_lines import Reading
+
+
+@dataclass(frozen=True)
+class Options:
+    deal: str | None = None
+    at_us: int | None = None
+    reps: tuple[str, ...] = ()
+    date_order: Literal["dmy", "mdy"] | None = None
+    replace: bool = False
+
+
+@dataclass
+class Job:
+    reader: Reader
+    options: Options
+    now_us: int
+    reading: Reading = field(default_factory=Reading)
+    skills: set[str] = field(default_factory=set)
+
+    def add(self, raws: Iterable[tuple[int | None, Any]], file: str) -> None:
+        self.reading.admit(raws, file, self.reader.config.rules, self.now_us)

@@ -1,0 +1,89 @@
+"""Writes what was read: all of it is checked, for conflicts too, before any of it is written."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from actors.shard import MAX_EVENTS_A_DEAL
+from actors.writer import Batch, Receipt, total
+from ledger.errors import Conflict, InvalidInput, Problem, TooLarge
+from ledger.events import DEAL_STREAM, STREAM_OF, Event
+from pulse.writing import Destination
+from skills.files.event_lines import Line, Reading, conflict
+
+OPERATOR = "operator"
+EVENTS_A_CHUNK = 5_000
+CHARS_A_CHUNK = 8_000_000
+
+
+@dataclass(frozen=True)
+class Loaded:
+    accepted: int
+    duplicates: int
+    skipped: list[Problem]
+
+
+def load(
+    reading: Reading,
+    destination: Destination,
+    *,
+    skills: Sequence[str] = (),
+    backfill: bool = False,
+    skip_invalid: bool = False,
+    progress: Callable[[int, int], None] = lambda done, of: None,
+) -> Loaded:
+    lines, clashes = _without_clashes(reading.lines)
+    if (reading.problems or clashes) and not skip_invalid:
+        raise InvalidInput([*reading.problems, *clashes])
+    template = Batch((), OPERATOR, backfill, skills)
+    chunks = list(_chunks(sorted(line.event for line in lines)))
+    if len(chunks) > 1 or skip_invalid:
+        checked = total([destination.send(template._replace(events=chunk, dry_run=True)) for chunk in chunks])
+        if taken := set(checked.conflicts):
+            clashes += _conflicts(lines, checked)
+            if not skip_invalid:
+                raise Conflict(clashes)
+            chunks = [[event for event in chunk if (event.scope, event.key) not in taken] for chunk in chunks]
+    receipts = []
+    for number, chunk in enumerate(chunks, 1):
+        receipts.append(destination.send(template._replace(events=chunk)))
+        if receipts[-1].conflicts:
+            raise Conflict(_conflicts(lines, receipts[-1]))
+        progress(number, len(chunks))
+    written = total(receipts)
+    return Loaded(written.accepted, written.duplicates + reading.unchanged, [*reading.problems, *clashes])
+
+
+def _without_clashes(lines: Sequence[Line]) -> tuple[list[Line], list[Problem]]:
+    """Finds what no single chunk would show. Of two events with one key, the first is kept."""
+    first: dict[tuple[str, str, str], Event] = {}
+    kept, clashes = [], []
+    for line in lines:
+        event = line.event
+        if first.setdefault((STREAM_OF[event.type], event.scope, event.key), event).body == event.body:
+            kept.append(line)
+        else:
+            clashes.append(conflict(line))
+    for deal, count in Counter(scope for stream, scope, _ in first if stream == DEAL_STREAM).most_common(1):
+        if count > MAX_EVENTS_A_DEAL:
+            raise TooLarge(f"{deal!r} has {count:,} events here, and the limit for one deal is {MAX_EVENTS_A_DEAL:,}.")
+    return kept, clashes
+
+
+def _conflicts(lines: Sequence[Line], receipt: Receipt) -> list[Problem]:
+    taken = set(receipt.conflicts)
+    return [conflict(line) for line in lines if (line.event.scope, line.event.key) in taken]
+
+
+def _chunks(events: Sequence[Event]) -> Iterator[list[Event]]:
+    """A deal's events of one moment stay together, so a call is stored whole or not at all."""
+    chunk: list[Event] = []
+    chars = 0
+    for event in events:
+        if (len(chunk) >= EVENTS_A_CHUNK or chars >= CHARS_A_CHUNK) and event[:2] != chunk[-1][:2]:
+            yield chunk
+            chunk, chars = [], 0
+        chunk.append(event)
+        chars += len(event.body)
+    if chunk:
+        yield chunk

@@ -1,0 +1,118 @@
+"""Answers questions about deals straight from the ledger, for the commands and the API alike."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from actors.config import Config, recorded_texts
+from actors.keeper import stage_days_at
+from actors.stored_deals import deal_lengths, entries_of, snapshots
+from ledger.errors import NotFound, did_you_mean
+from ledger.events import (
+    CAP_DENIED,
+    DEAL_STREAM,
+    PARTITIONS,
+    RESERVED,
+    STREAM_OF,
+    WORKSPACE_STREAM,
+    Entry,
+    flatten,
+    to_entry,
+)
+from ledger.record import render
+from ledger.record.facts import World
+from ledger.record.schema import SPICED
+from ledger.record.world import Source, covered_days, source_of
+from ledger.store import Store
+from ledger.times import iso
+from predicates.replay import replay
+from predicates.standing import facts_of, standing
+from pulse.workspace import Workspace
+
+# Rep-private streams are never listed.
+LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream in PARTITIONS), CAP_DENIED)
+_STORABLE = re.compile(r"[^\x00\ud800-\udfff]+")
+
+
+class Reader:
+    def __init__(self, store: Store, config: Config) -> None:
+        self.store = store
+        self.config = config
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Reader":
+        """Under the configuration that the ledger has in force."""
+        store = Store(workspace.url_to_read)
+        texts = recorded_texts(store)
+        return cls(store, Config(texts) if texts else workspace.config())
+
+    def deals(self, now_us: int, as_of_us: int | None = None) -> list[dict[str, Any]]:
+        rules, world = self.config.rules, self._world(now_us, as_of_us)
+        found = [
+            standing(deal, rules, snapshot, _moment(snapshot["last_us"], now_us, as_of_us), world)
+            for deal, snapshot in snapshots(self.store, rules, as_of_us)
+        ]
+        return sorted(found, key=lambda deal: deal["id"])
+
+    def deal(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> dict[str, Any]:
+        rules, world, entries = self.config.rules, self._world(now_us, as_of_us), self.entries(deal)
+        happened = [entry for entry in entries if as_of_us is None or entry.at_us <= as_of_us]
+        if not happened:
+            raise NotFound(f"Deal {deal!r} did not exist yet: its first event is at {iso(min(entries).at_us)}.")
+        if persona:
+            happened = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
+        history, snapshot, deltas = replay(rules, happened, with_deltas=True)
+        moment_us = _moment(snapshot["last_us"], now_us, as_of_us)
+        facts = facts_of(rules, snapshot, moment_us, world)
+        return {
+            **standing(deal, rules, snapshot, moment_us, world),
+            "as_of": iso(moment_us),
+            "conformance": rules.basis.conformance,
+            "versions": dict(rules.versions),
+            "record": render.record(facts),
+            "decayed": [name for name in SPICED if facts.has_decayed(name)],
+            "fields": render.fields(facts, history),
+            "deltas": deltas,
+            "disputes": render.disputes(history),
+        }
+
+    def entries(self, deal: str) -> list[Entry]:
+        if _STORABLE.fullmatch(deal) and not deal.startswith(RESERVED):
+            ((_, entries),) = entries_of(self.store, [deal])
+            if entries:
+                return entries
+        hint = did_you_mean(deal, deal_lengths(self.store)) or " `pulse deals --all` lists them."
+        raise NotFound(f"There is no deal {deal[:200]!r}.{hint}")
+
+    def events(self, deal: str | None, kind: str | None) -> Iterator[dict[str, Any]]:
+        if kind and kind not in LISTED_TYPES:
+            raise NotFound(
+                f"{kind!r} is not an event type.{did_you_mean(kind, LISTED_TYPES)} Types: {', '.join(LISTED_TYPES)}."
+            )
+        if deal:
+            self.entries(deal)
+        for stream in [DEAL_STREAM] if deal else [WORKSPACE_STREAM, DEAL_STREAM]:
+            yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
+
+    def sources(self, until_us: int | None = None) -> list[Source]:
+        kinds = {name.casefold(): covers for name, covers in self.config.settings.sources.items()}
+        beats = self.store.latest(WORKSPACE_STREAM, "source_heartbeat", until_us)
+        return [source_of(to_entry(beat), kinds) for beat in beats if beat.body]
+
+    def _world(self, now_us: int, as_of_us: int | None) -> World:
+        params, moment_us = self.config.rules.basis.params, _moment(0, now_us, as_of_us)
+        # An export shows the CRM as it was at that moment. It promises no next one, so an old one is simply ignored.
+        exports = self.store.latest(WORKSPACE_STREAM, "crm_export", as_of_us, body=False)
+        fresh = [
+            it
+            for it in (Source(export.scope, ("crm",), 0, export.at_us) for export in exports)
+            if not it.is_stale(moment_us, params)
+        ]
+        return World(
+            covered_days([*self.sources(as_of_us), *fresh], moment_us, params), stage_days_at(self.store, as_of_us)
+        )
+
+
+def _moment(last_us: int, now_us: int, as_of_us: int | None) -> int:
+    """An event may be dated a little ahead of our clock. It is shown all the same."""
+    return max(now_us, last_us) if as_of_us is None else as_of_us

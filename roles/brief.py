@@ -1,0 +1,56 @@
+"""What a role brief says. Its JSON Schema, for editors, is generated from these models."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveInt
+
+from ledger.editable import Editable
+from ledger.events import STREAM_OF
+
+# Besides event types, a brief can grant the stored records.
+RECORDS = "record"
+RESOURCES = (*STREAM_OF, RECORDS)
+
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,59}$")]
+# Offered to editors as a list, and checked by the loader, which can say what was probably meant.
+Resource = Annotated[str, Field(json_schema_extra={"enum": list(RESOURCES)})]
+
+
+class Trigger(Editable):
+    cron: Annotated[str, Field(pattern=r"^\S+( \S+){4}$", description="Five fields, in the workspace's time zone")]
+    skill: Name
+
+
+class Escalation(Editable):
+    name: Name
+    when: Annotated[Any, Field(description="A predicate over the deal")]
+    to: Literal["manager", "md"]
+
+
+class Budget(Editable):
+    model_usd_per_day: NonNegativeFloat = 0
+
+
+class Brief(Editable):
+    """An agent can do what its brief grants, and nothing else."""
+
+    name: Name
+    version: PositiveInt = 1
+    mission: Annotated[str, Field(min_length=1, max_length=2_000)]
+    mode: Annotated[Literal["sharded", "single"], Field(description="Many actors that share the deals, or one")]
+    reads: Annotated[list[Resource], Field(description="Event types that it may read")] = []
+    writes: Annotated[list[Resource], Field(description="Event types of which it is the one writer")] = []
+    skills: Annotated[list[Name], Field(description="Skills that it may use")] = []
+    spawns: Annotated[list[Name], Field(description="Roles that it may start")] = []
+    triggers: list[Trigger] = []
+    escalates: list[Escalation] = []
+    never: Annotated[
+        list[str], Field(description="Capabilities that it must not be given, such as read:adherence")
+    ] = []
+    budget: Budget = Field(default_factory=Budget)
+
+    def grants(self) -> dict[str, list[str]]:
+        return {"read": self.reads, "write": self.writes, "skill": self.skills, "spawn": self.spawns}
+
+    def capabilities(self) -> frozenset[str]:
+        return frozenset(f"{verb}:{name}" for verb, names in self.grants().items() for name in names)

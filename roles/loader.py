@@ -1,0 +1,98 @@
+"""Loads the briefs and checks them, alone and against one another."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import PurePath
+
+from ledger.errors import InvalidInput, Problem, did_you_mean
+from ledger.events import STREAM_OF
+from ledger.record.variables import Variable
+from predicates.files import EditableFile
+from predicates.language import RuleError, compile_rule
+from roles.brief import RESOURCES, Brief
+
+_KEY_OF = {"read": "reads", "write": "writes", "skill": "skills", "spawn": "spawns"}
+Needs = Mapping[str, Collection[str]]
+
+
+def load_briefs(files: Collection[EditableFile], skills: Needs, variables: Mapping[str, Variable]) -> dict[str, Brief]:
+    """`skills` gives the capabilities that each skill needs."""
+    problems: list[Problem] = []
+    loaded: list[tuple[EditableFile, Brief]] = []
+    for file in files:
+        try:
+            loaded.append((file, file.load(Brief)))
+        except InvalidInput as invalid:
+            problems += invalid.problems
+    roles = [PurePath(file.name).stem for file in files]
+    known: Needs = {"read": RESOURCES, "write": RESOURCES, "skill": skills, "spawn": roles}
+    for file, brief in loaded:
+        problems += _unknown_names(file, brief, known)
+        problems += _inconsistencies(file, brief, skills, variables)
+    problems += _second_writers(loaded)
+    if problems:
+        raise InvalidInput(problems)
+    return {brief.name: brief for _, brief in loaded}
+
+
+def _unknown_names(file: EditableFile, brief: Brief, known: Needs) -> Iterator[Problem]:
+    for verb, names in brief.grants().items():
+        for n, name in enumerate(names):
+            if name not in known[verb]:
+                hint = did_you_mean(name, known[verb]) or f" Known: {', '.join(known[verb])}."
+                yield file.problem(
+                    [_KEY_OF[verb], n], f"there is no {name!r} to {verb.replace('skill', 'use')}.{hint}", _KEY_OF[verb]
+                )
+    capabilities = [f"{verb}:{name}" for verb, names in known.items() for name in names]
+    for n, capability in enumerate(brief.never):
+        if capability not in capabilities:
+            hint = (
+                did_you_mean(capability, capabilities)
+                or " Write it as read:TYPE, write:TYPE, skill:NAME or spawn:ROLE."
+            )
+            yield file.problem(["never", n], f"{capability!r} is not a capability.{hint}", "never")
+
+
+def _inconsistencies(
+    file: EditableFile, brief: Brief, skills: Needs, variables: Mapping[str, Variable]
+) -> Iterator[Problem]:
+    granted = brief.capabilities()
+    if brief.name != PurePath(file.name).stem:
+        yield file.problem(
+            ["name"], f"a brief has its file's name. Write {PurePath(file.name).stem!r}, or rename the file."
+        )
+    for n, capability in enumerate(brief.never):
+        if capability in granted:
+            key = _KEY_OF[capability.partition(":")[0]]
+            yield file.problem(
+                ["never", n], f"{capability} is forbidden here but granted in `{key}`. Remove one.", "never"
+            )
+    for n, skill in enumerate(brief.skills):
+        if lacking := [need for need in skills.get(skill, ()) if need not in granted]:
+            yield file.problem(
+                ["skills", n], f"{skill} needs {', '.join(lacking)}. Grant that, or remove the skill.", "skills"
+            )
+    for n, trigger in enumerate(brief.triggers):
+        if trigger.skill not in brief.skills:
+            yield file.problem(
+                ["triggers", n, "skill"],
+                f"{trigger.skill!r} is not in `skills`.{did_you_mean(trigger.skill, brief.skills)}",
+            )
+    for n, escalation in enumerate(brief.escalates):
+        try:
+            compile_rule(escalation.when, variables)
+        except RuleError as error:
+            yield file.problem(["escalates", n, "when", *error.path], str(error), f"escalation {escalation.name}")
+
+
+def _second_writers(loaded: list[tuple[EditableFile, Brief]]) -> Iterator[Problem]:
+    """One role writes each stream, and so each event type."""
+    owners: dict[str, EditableFile] = {}
+    for file, brief in loaded:
+        for n, name in enumerate(brief.writes):
+            stream = STREAM_OF.get(name, name)
+            owner = owners.setdefault(stream, file)
+            if owner is not file:
+                message = (
+                    f"{name} belongs to the {stream} stream, which {owner.name} also writes. Keep it in one brief."
+                )
+                yield file.problem(["writes", n], message, "writes")

@@ -1,0 +1,51 @@
+"""The events that one call gives: its text, the meeting itself, and what was learnt."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.times import iso
+from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION, Extraction
+from skills.files.transcript import Transcript
+
+
+@dataclass(frozen=True)
+class Call:
+    transcript: Transcript
+    sellers: frozenset[str]
+    at_us: int
+
+
+def document_id(transcript: Transcript) -> str:
+    return f"call-{transcript.fingerprint()[:12]}"
+
+
+def call_events(call: Call, found: Extraction, deal: str, name: str, revision: int) -> list[dict[str, Any]]:
+    """No key holds anyone's words, since keys outlive erasure. They sort in the order in which things were said."""
+    document = document_id(call.transcript)
+    prefix = f"{document}.{revision}" if revision else document
+    shared = {"deal": deal, "at": iso(call.at_us), "source": "transcript", "document": document, "revision": revision}
+    text: dict[str, Any] = {"type": "document", "key": f"{prefix}:text", "text": call.transcript.text, "name": name}
+    meeting: dict[str, Any] = {
+        "type": "activity",
+        "key": f"{prefix}:0",
+        "kind": "meeting",
+        "people": [speaker for speaker in call.transcript.speakers if speaker not in call.sellers],
+        "sellers": sorted(call.sellers),
+        "topics": sorted(found.topics),
+    }
+    width = len(str(len(found.evidence)))
+    evidence = [
+        {
+            "type": "evidence",
+            "key": f"{prefix}:{number:0{width}}",
+            **{
+                it: getattr(finding, it)
+                for it in ("field", "status", "value", "subject", "speaker", "quote", "start", "end")
+            },
+            "side": "buyer",
+            "model_version": MODEL_VERSION,
+            "prompt_version": PROMPT_VERSION,
+        }
+        for number, finding in enumerate(sorted(found.evidence, key=lambda it: it.start), 1)
+    ]
+    return [shared | event for event in (text, meeting, *evidence)]

@@ -1,0 +1,82 @@
+"""Carries requests to their writers. Those that arrive together share a commit."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from actors.writer import Batch, Receipt, total
+from supervisor.agents import Agents, Results
+from supervisor.routing import WORKSPACE_LANE, split
+
+EVENTS_A_COMMIT = 10_000
+
+
+class Lane:
+    """One call to its writer at a time, which keeps order. What comes meanwhile goes in the next."""
+
+    def __init__(self, send: Callable[[Sequence[Batch]], Awaitable[Results]]) -> None:
+        self._send = send
+        self._waiting: list[tuple[Batch, asyncio.Future[Receipt]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    def submit(self, batch: Batch) -> asyncio.Future[Receipt]:
+        answer: asyncio.Future[Receipt] = asyncio.get_running_loop().create_future()
+        self._waiting.append((batch, answer))
+        if not self._draining or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return answer
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            count = events = 0
+            while count < len(self._waiting) and events < EVENTS_A_COMMIT:
+                events += len(self._waiting[count][0].events)
+                count += 1
+            group, self._waiting = self._waiting[:count], self._waiting[count:]
+            results: Sequence[Receipt | Exception]
+            try:
+                results = await self._send([batch for batch, _ in group])
+            except Exception as error:
+                results = [error] * count
+            for (_, answer), result in zip(group, results, strict=True):
+                if answer.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    answer.set_exception(result)
+                else:
+                    answer.set_result(result)
+
+
+class Router:
+    def __init__(self, agents: Agents) -> None:
+        self._slots = agents.slots
+        self._lanes = {slot: Lane(partial(agents.to_shard, slot)) for slot in range(agents.slots)}
+        self._lanes[WORKSPACE_LANE] = Lane(agents.to_workspace)
+        self._in_flight: list[tuple[set[tuple[str, str]], asyncio.Event]] = []
+
+    async def send(self, batch: Batch) -> Receipt:
+        """A batch for several writers is checked by all of them before any writes."""
+        parts = split(batch, self._slots)
+        keys = {event[1:3] for event in batch.events}
+        # Another request with one of these keys could land between that check and the write, so it waits its turn.
+        while rival := next((done for taken, done in self._in_flight if not keys.isdisjoint(taken)), None):
+            await rival.wait()
+        claim = (keys, asyncio.Event())
+        self._in_flight.append(claim)
+        try:
+            if len(parts) > 1 and not batch.dry_run:
+                checked = await self._all({lane: part._replace(dry_run=True) for lane, part in parts.items()})
+                if checked.conflicts:
+                    return checked
+            return await self._all(parts)
+        finally:
+            self._in_flight.remove(claim)
+            claim[1].set()
+
+    async def _all(self, parts: dict[int, Batch]) -> Receipt:
+        answers = [self._lanes[lane].submit(part) for lane, part in parts.items()]
+        results = await asyncio.gather(*answers, return_exceptions=True)  # Every lane ends before the claim does.
+        for result in results:
+            if isinstance(result, BaseException):
+                raise result
+        return total([result for result in results if isinstance(result, Receipt)])
