@@ -6,7 +6,6 @@ from typing import Any
 from ledger.events import DEAL_STREAM, RESERVED, STREAM_OF, Entry, Event, make_event, to_entry
 from ledger.record.facts import Facts
 from ledger.record.history import CRM, HANDOFFS, History
-from ledger.record.schema import FIELDS
 from ledger.times import iso, parse_us
 from predicates.rules import Gate, Rules, failing
 
@@ -92,14 +91,22 @@ def _regression(gate: Gate, deal: Deal, facts: Facts, cause: Entry) -> Event | N
     return make_event("gate_regression", f"{RESERVED}regression:{gate.id}:{len(deal.entries)}", at_us, data)
 
 
+def _is_inherited(gate: Gate, rules: Rules, facts: Facts) -> bool:
+    if not (inherits := facts.crm["inherits"]):
+        return False
+    order = [it.id for it in rules.gates]
+    return order.index(gate.id) <= order.index(inherits)
+
+
+def _passes(gate: Gate, rules: Rules, facts: Facts) -> bool:
+    return _is_inherited(gate, rules, facts) or not any(gate.blocks(clause, facts) for clause in gate.clauses)
+
+
 def _handoff(gate: Gate, rules: Rules, deal: Deal, facts: Facts, cause: Entry) -> Event | None:
-    inherits = facts.crm["inherits"]
-    order = [it.id for it in rules.gates] if inherits else []
-    is_behind = bool(inherits) and order.index(gate.id) <= order.index(inherits or "")
-    if not is_behind and any(gate.blocks(clause, facts) for clause in gate.clauses):
+    if not _passes(gate, rules, facts):
         return None
     gaps = failing(gate.clauses, facts)
-    inherited = is_behind and bool(gaps)
+    inherited = bool(gaps) and _is_inherited(gate, rules, facts)
     data: dict[str, Any] = {
         "deal": deal.id,
         "from_team": gate.from_team,
@@ -115,7 +122,17 @@ def _handoff(gate: Gate, rules: Rules, deal: Deal, facts: Facts, cause: Entry) -
     }
     if rules.basis.conformance == 1:
         data["conformance_warning"] = "Level 1 workspace: a populated field counted as attested."
-    # Evidence can arrive late. The handoff is dated after all that it rests on, so that `--as-of` never shows it early.
-    rests_on = [known["at_us"] for name in gate.tracks if name in FIELDS and (known := facts.known(name))]
-    rests_on += [parse_us(earlier["at"]) for earlier in deal.history[HANDOFFS].values()]
-    return make_event("handoff", f"{RESERVED}handoff:{gate.id}:1", max([cause.at_us, *rests_on]), data)
+    return make_event("handoff", f"{RESERVED}handoff:{gate.id}:1", _date(gate, rules, deal, cause), data)
+
+
+def _date(gate: Gate, rules: Rules, deal: Deal, cause: Entry) -> int:
+    """Evidence can arrive late. A handoff is dated no earlier than its gate held, so `--as-of` never shows it early."""
+    history = deal.history
+    floor_us = max([cause.at_us, *(parse_us(earlier["at"]) for earlier in history[HANDOFFS].values())])
+    read_us = [track.entries[-1].at_us for name in gate.tracks if (track := history.tracks.get(name)) and track.entries]
+    for at_us in sorted({floor_us, *read_us}):
+        if floor_us <= at_us < history.last_us:
+            then = History(rules.basis, (entry for entry in deal.entries if entry.at_us <= at_us))
+            if _passes(gate, rules, Facts(then, rules.basis, then.first_us, at_us)):
+                return at_us
+    return history.last_us

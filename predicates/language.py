@@ -73,6 +73,8 @@ class _Compiler:
         if name not in OPERATORS:
             hint = did_you_mean(str(name), OPERATORS) or f" Operators: {' '.join(OPERATORS)}"
             raise RuleError(path, f"unknown operator {name!r}.{hint}")
+        if operands is not given and name in ("and", "or", "if", "?:"):
+            raise RuleError(path, f"`{name}` takes a list of operands, in square brackets.")
         if name == "var":
             return self.variable(operands, path, depth)
         if name in ("attested", "absent"):

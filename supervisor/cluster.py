@@ -19,6 +19,9 @@ def cluster(namespace: str) -> Iterator[None]:
     address = os.environ.get("RAY_ADDRESS") or "local"
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
+    # Actors' log lines reach stderr as they were written.
+    os.environ["RAY_DISABLE_WORKER_LOG_PREFIX"] = "1"
+    os.environ["RAY_DEDUP_LOGS"] = "0"
     if address == "local":
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Despite its name, this binds every port to loopback.
         os.environ["RAY_AUTH_MODE"] = "token"

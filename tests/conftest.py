@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ledger.store import Store
+from tests.support.commands import Pulse, need
+from tests.support.postgres import Postgres, find_binaries
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(binaries := find_binaries(), "PostgreSQL")
+    server = Postgres(binaries)
+    yield server
+    server.close()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/ledger.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def store(url):
+    opened = Store(url)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def pulse(tmp_path):
+    return Pulse(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if not os.environ.get("PULSE_TEST_SAMPLES"):
+        pytest.skip("PULSE_TEST_SAMPLES does not name a folder of third-party samples")
+    return Path(os.environ["PULSE_TEST_SAMPLES"])

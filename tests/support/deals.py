@@ -1,0 +1,116 @@
+"""Events as users write them, and the real shard and reader over a ledger, with a clock that the test sets."""
+
+import itertools
+import json
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+from actors.config import Config, shipped_texts
+from actors.writer import Batch
+from ledger.intake import admit
+from ledger.store import Store
+from ledger.times import to_us
+from pulse.reading import Reader
+from pulse.writing import Host
+
+START = datetime(2026, 3, 2, 9, tzinfo=UTC)
+FAR_AHEAD_US = to_us(START + timedelta(days=5_000))
+_keys = itertools.count()
+
+
+def day(number):
+    return START + timedelta(days=number)
+
+
+def event(of_type, on=0, **rest):
+    return {
+        "type": of_type,
+        "key": f"k{next(_keys):07}",
+        "deal": "acme",
+        "at": day(on).isoformat(),
+        "source": "test",
+        **rest,
+    }
+
+
+def said(field, value=True, on=0, **rest):
+    """The buyer says so. A value of None is verified absent."""
+    claim = {"status": "absent"} if value is None else {"value": value}
+    return event("evidence", on, **{"field": field, **claim, "speaker": "dana", "side": "buyer", **rest})
+
+
+def crm(on=0, **attributes):
+    return event("deal", on, **attributes)
+
+
+def retraction(of, on, source="rep"):
+    return event("evidence", on, retracts=of["key"], source=source, speaker="ana", side="seller")
+
+
+def meeting(on, *people, **rest):
+    return event("activity", on, kind="meeting", people=list(people), **rest)
+
+
+def heartbeat(on, source, **rest):
+    return event("source_heartbeat", on, source=source, deal=None, **rest)
+
+
+def through(gate, on=0, **rest):
+    """Evidence that meets the clauses of one gate."""
+    claims = {
+        "G1": {"situation.meetingBooked": True, "situation.icpFit": True, "situation.keyMoments": "40 vans"},
+        "G2": {"decision.criteria": "offline", "criticalEvent.date": "2026-09-30", "commercial.proposalAccepted": True},
+        "G3": {"commercial.paperSigned": True, "commercial.kickoffScheduled": True},
+        "G4": {"impact.realized.firstValueDate": "2026-03-01", "impact.realized.reviewComplete": True},
+        "G5": {"expansion.hypothesis": "depots", "expansion.persona": "COO", "expansion.impactBasis": "fewer fines"},
+    }
+    return [said(field, value, on, **rest) for field, value in claims[gate].items()]
+
+
+def admitted(raws):
+    return [admit(dict(raw), FAR_AHEAD_US) for raw in raws]
+
+
+@cache
+def shipped():
+    return Config(shipped_texts())
+
+
+def edited(file, old, new):
+    texts = shipped_texts()
+    assert old in texts[file]
+    return Config(texts | {file: texts[file].replace(old, new, 1)})
+
+
+def jsonl(raws):
+    return "".join(f"{json.dumps(raw)}\n" for raw in raws)
+
+
+class Bench:
+    def __init__(self, store=None, config=None):
+        self.store, self.config = store or Store("sqlite://"), config or shipped()
+        self.reader = Reader(self.store, self.config)
+        self.restart()
+
+    def restart(self):
+        self.host = Host(self.store, self.config)
+
+    def send(self, *raws):
+        self.receipt = self.host.send(Batch(admitted(raws), "test"))
+        return self
+
+    def deal(self, on=10, deal="acme", **rest):
+        return self.reader.deal(deal, to_us(day(on)), **rest)
+
+    def as_of(self, on):
+        return self.deal(10_000, as_of_us=to_us(day(on)))
+
+    def events(self, kind=None):
+        return list(self.reader.events(None, kind))
+
+    def gates_passed(self):
+        return [handoff["gate_id"] for handoff in self.events("handoff")]
+
+
+def view(*raws, on=10):
+    return Bench().send(*raws).deal(on)
