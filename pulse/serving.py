@@ -60,7 +60,6 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
         stack.callback((workspace.home / SERVING).unlink, missing_ok=True)
         log.info("serving", url=url, workspace=str(workspace.home))
         gc.freeze()
-        gc.set_threshold(100_000, 50, 100)
 
         def run_beside() -> None:
             goes_on = False

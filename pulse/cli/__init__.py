@@ -1,5 +1,6 @@
 """The `pulse` command. Each command imports what it needs when it runs, so that none waits for the others' imports."""
 
+import gc
 import os
 import sys
 
@@ -28,6 +29,7 @@ app.add_typer(check.predicates, name="predicates")
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 50, 100)  # A load holds millions of objects, and hardly a cycle among them.
     try:
         app()
     except PulseError as error:

@@ -1,5 +1,7 @@
 """Commands that set up and run a workspace."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -41,7 +43,8 @@ def serve(
     """Run the supervisor and its agents on Ray, and the HTTP API, until Ctrl-C."""
     from pulse import serving
 
-    serving.serve(start(service=True), host, port)
+    with redirect_stdout(sys.stderr):  # Ray prints some of its warnings.
+        serving.serve(start(service=True), host, port)
 
 
 def status(as_json: Json = False) -> None:

@@ -6,9 +6,8 @@ from pathlib import PurePath
 
 import structlog
 
-from ledger.errors import InvalidInput, Problem, TooLarge
+from ledger.errors import InvalidInput, Problem
 from ledger.events import DEAL_STREAM, WORKSPACE_STREAM, Entry, Event, Stored, to_entry
-from ledger.inputs import MAX_DOCUMENT_CHARS
 from ledger.times import DAY_US, iso
 from pulse.ingest.job import Job
 from skills.files.crm_export import read_export
@@ -18,10 +17,6 @@ log = structlog.get_logger()
 
 
 def read_snapshot(text: str, file: str, job: Job) -> None:
-    if len(text) > MAX_DOCUMENT_CHARS:
-        raise TooLarge(
-            f"{file}: the limit for one export is {MAX_DOCUMENT_CHARS:,} characters. Export fewer columns, or in parts."
-        )
     export = read_export(text, file, date_order=job.options.date_order)
     if not export.rows and not export.problems:
         raise InvalidInput([Problem("this export has a header and no deals.", file)])

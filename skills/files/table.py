@@ -7,10 +7,11 @@ from io import StringIO
 from itertools import islice
 
 from ledger.errors import Problem, TooLarge
+from ledger.inputs import MAX_DOCUMENT_CHARS
 
 SEPARATORS = ",;\t|"
 MAX_LINES = 1_048_576  # A full Excel sheet; HubSpot splits an export at 1,000,000 rows.
-MAX_CHARACTERS = 250_000_000
+MAX_CHARACTERS = MAX_DOCUMENT_CHARS  # An export is kept whole in the ledger.
 HEADER_WITHIN_LINES = 50
 HEADER_WITHIN_CHARACTERS = 250_000
 

@@ -26,6 +26,7 @@ def test_an_unknown_field_is_left_out_of_the_record_and_listed_in_fields():
         ("$40k a month", "40000 USD a month"),
         ("€1.5M", "one point five million euros"),
         ("25%", "twenty-five per cent"),
+        ("2.50 hours, 3.0 days", "2.5 hours; three days"),
     ],
 )
 def test_a_restatement_adds_conviction_and_moves_no_index(one, other):
