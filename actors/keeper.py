@@ -1,4 +1,4 @@
-"""The writer of the workspace stream: heartbeats, CRM exports, the configuration in force, and measured medians."""
+"""The writer of the workspace stream: heartbeats, CRM exports, the configuration, and the supervisor's notes."""
 
 import math
 import threading
@@ -8,19 +8,16 @@ from typing import Any
 
 import orjson
 
+from actors.announce import Announcer
+from actors.batches import Batch, Results, receipt_of
 from actors.config import Config, recorded_texts
-from actors.stored_deals import snapshots
-from actors.writer import Batch, Receipt, Writer, receipt_of
-from ledger.errors import PulseError
+from actors.writer import Writer
 from ledger.events import RESERVED, STREAM_OF, WORKSPACE_STREAM, Entry, Event, make_event
-from ledger.record.facts import NOTHING_KNOWN
-from ledger.record.world import median_stage_days
 from ledger.store import Store
-from predicates.standing import facts_of
-from roles.brief import RECORDS
 from roles.handle import Handle
 
 ROLE = "supervisor"
+_BUDGET_BYTES = 256 * 2**20
 
 
 class _KeepOnly:
@@ -34,16 +31,24 @@ class _KeepOnly:
 
 
 class Keeper:
-    def __init__(self, store: Store, config: Config, clock_us: Callable[[], int]) -> None:
-        """Takes the lease, and puts `config` in force: replay then needs nothing but the ledger."""
-        self.handle = Handle(config.briefs[ROLE], store, WORKSPACE_STREAM, [0], clock_us)
-        self._writer = Writer(self.handle, _KeepOnly(), math.inf)
-        self._store, self._config = store, config
-        self._lock = threading.Lock()
-        if recorded_texts(store) != config.texts:
-            self._note("configured", {"files": dict(config.texts)})
+    """Making one takes the lease. Several threads may use it."""
 
-    def submit(self, batches: Sequence[Batch]) -> list[Receipt | PulseError]:
+    def __init__(self, store: Store, config: Config, clock_us: Callable[[], int]) -> None:
+        self.store, self.config = store, config
+        self.handle = Handle(config.briefs[ROLE], store, WORKSPACE_STREAM, [0], clock_us)
+        announcer = Announcer(config.settings.webhooks)
+        self._writer = Writer(self.handle, _KeepOnly(), announcer, _BUDGET_BYTES, math.inf)
+        self._lock = threading.Lock()
+
+    def put_in_force(self) -> bool:
+        """Records the configuration, so that replay needs nothing but the ledger. Returns whether it was new."""
+        if recorded_texts(self.store) == self.config.texts:
+            return False
+        versions = {name: brief.version for name, brief in self.config.briefs.items()}
+        self.note("configured", {"files": dict(self.config.texts), "briefs": versions})
+        return True
+
+    def submit(self, batches: Sequence[Batch]) -> Results:
         with self._lock:
             return self._writer.submit(batches)
 
@@ -51,24 +56,14 @@ class Keeper:
         with self._lock:
             self.handle.require(verb, [name])
 
-    def measure_stages(self) -> None:
-        """Reads every deal, so it leaves the lock free meanwhile."""
-        self.require("read", RECORDS)
-        rules = self._config.rules
-        deals = (facts_of(rules, it, it["last_us"], NOTHING_KNOWN) for _, it in snapshots(self._store, rules))
-        medians = median_stage_days(deals, rules.basis.params)
-        if medians != stage_days_at(self._store, None):
-            self._note("stage_durations", {"median_days": medians})
-
-    def _note(self, kind: str, data: dict[str, Any]) -> None:
+    def note(self, kind: str, data: dict[str, Any]) -> None:
         # Never dated before the last one, so that the latest is the one in force even if the clock is set back.
-        at_us = max(
-            [self.handle.clock_us(), *(it.at_us for it in self._store.latest(WORKSPACE_STREAM, kind, body=False))]
-        )
+        earlier = self.store.latest(WORKSPACE_STREAM, kind, body=False, scope=f"{RESERVED}{kind}")
+        at_us = max([self.handle.clock_us(), *(event.at_us for event in earlier)])
         event = make_event(kind, f"{RESERVED}{uuid.uuid4().hex}", at_us, {"source": f"{RESERVED}{kind}", **data})
         receipt_of(self.submit([Batch([event], ROLE)]))
 
 
-def stage_days_at(store: Store, until_us: int | None) -> dict[str, float]:
-    found = store.latest(WORKSPACE_STREAM, "stage_durations", until_us)
-    return orjson.loads(found[0].body)["median_days"] if found and found[0].body else {}
+def last_note(store: Store, kind: str, until_us: int | None = None) -> dict[str, Any]:
+    found = store.latest(WORKSPACE_STREAM, kind, until_us, scope=f"{RESERVED}{kind}")
+    return {**orjson.loads(found[0].body), "position": found[0].position} if found and found[0].body else {}

@@ -23,3 +23,19 @@ sources:
 
 # How many deal-health actors share the deals under `pulse serve`.
 shards: 2
+
+# How much memory each shard may keep deals in. The least recently used go first.
+deal_cache_mb: 768
+
+supervision:
+  # An actor that does not answer for this long, or makes no progress for three times as long, is replaced.
+  hung_after_s: 10
+  # Past this many restarts in the window, the supervisor escalates and starts no more until `pulse resume`.
+  restarts: 30
+  restart_window_s: 300
+  standbys: 1
+
+# Where to post events as they happen. The URL is read from the environment variable that `url_from` names.
+# webhooks:
+#   - {name: ops, url_from: OPS_WEBHOOK_URL, events: [handoff, supervisor_escalation], per_minute: 60}
+webhooks: []

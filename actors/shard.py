@@ -2,43 +2,74 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from actors.deal_health import DealHealth
-from actors.writer import Batch, Receipt, Writer
-from ledger.cache import Cached
-from ledger.errors import PulseError
-from ledger.events import DEAL_STREAM, canonical
+import structlog
+
+from actors.announce import Announcer
+from actors.batches import Batch, Results
+from actors.config import Config
+from actors.deal_health import ROLE, TYPES, DealHealth
+from actors.stored_deals import deal_lengths
+from actors.writer import Writer
+from ledger import cache
+from ledger.events import DEAL_STREAM, Entry, canonical, to_entry
 from ledger.store import Store
 from predicates.replay import replay
-from predicates.rules import Rules
-from roles.brief import RECORDS, Brief
+from roles.brief import RECORDS
 from roles.handle import Handle
 
 MAX_EVENTS_A_DEAL = 50_000
-_EVENTS_A_SAVE = 2_000
+IDLE_AFTER_US = 15 * 60 * 1_000_000
+_EVENTS_A_SAVE = 500
+log = structlog.get_logger()
 
 
 class Shard:
-    def __init__(
-        self, store: Store, rules: Rules, brief: Brief, partitions: Collection[int], clock_us: Callable[[], int]
-    ) -> None:
-        self.handle = Handle(brief, store, DEAL_STREAM, partitions, clock_us)
-        self.writer = Writer(self.handle, DealHealth(rules), MAX_EVENTS_A_DEAL)
-        self._rules = rules
+    def __init__(self, store: Store, config: Config, partitions: Collection[int], clock_us: Callable[[], int]) -> None:
+        settings = config.settings
+        self._store, self._rules = store, config.rules
+        self.handle = Handle(config.briefs[ROLE], store, DEAL_STREAM, partitions, clock_us)
+        self.writer = Writer(
+            self.handle,
+            DealHealth(config.rules),
+            Announcer(settings.webhooks),
+            settings.deal_cache_mb * 2**20,
+            MAX_EVENTS_A_DEAL,
+        )
 
-    def submit(self, batches: Sequence[Batch]) -> list[Receipt | PulseError]:
+    def submit(self, batches: Sequence[Batch]) -> Results:
         return self.writer.submit(batches)
 
-    def save_some_records(self) -> bool:
-        """A short step of writing records behind. Returns whether there is more to do."""
+    def stale_records(self) -> set[str]:
+        """Left by an earlier writer, other rules or a restore. It only reads, so it can run beside `submit`."""
+        stored = cache.lengths(self._store, self._rules.digest)
+        return {
+            deal
+            for deal, length in deal_lengths(self._store).items()
+            if stored.get(deal) != length and self.handle.holds(deal)
+        }
+
+    def do_some_chores(self) -> bool:
+        """A short step of writing records behind, and of dropping idle deals. Returns whether there is more to do."""
         touched, rows, replayed = self.writer.touched, [], 0
-        if not self.handle.may("write", RECORDS):
+        if not (self.handle.may("write", RECORDS) and all(self.handle.may("read", kind) for kind in TYPES)):
             touched.clear()  # Readers replay instead.
         while touched and replayed < _EVENTS_A_SAVE:
-            if scope := self.writer.scopes.get(touched.pop()):
-                deal = scope.state
-                snapshot = replay(self._rules, deal.entries).snapshot
-                rows.append(Cached(deal.id, len(deal.entries), self._rules.digest, canonical(snapshot)))
-                replayed += len(deal.entries) + 10
+            entries = self._entries(deal := touched.pop())
+            replayed += len(entries) + 5
+            try:
+                rows.append(
+                    cache.Cached(
+                        deal, len(entries), self._rules.digest, canonical(replay(self._rules, entries).snapshot)
+                    )
+                )
+            except Exception:  # One deal's trouble must not stop the writer of the others.
+                log.exception("record_not_derived", deal=deal)
         if rows:
             self.handle.save_records(rows)
+        self.writer.scopes.forget_idle(self.handle.clock_us() - IDLE_AFTER_US)
         return bool(touched)
+
+    def _entries(self, deal: str) -> list[Entry]:
+        if (scope := self.writer.scopes.get(deal)) and scope.state:
+            return scope.state.entries
+        return [to_entry(stored) for stored in self.handle.read(TYPES, [deal])]

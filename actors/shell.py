@@ -2,71 +2,146 @@
 
 import gc
 import os
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import structlog
 
-from actors.config import Config, recorded_texts
-from actors.deal_health import ROLE
+from actors.batches import Batch, Results
+from actors.config import Config
 from actors.shard import Shard
-from actors.writer import Batch, Receipt
-from ledger.errors import PulseError, Unavailable
+from ledger.errors import Unavailable
+from ledger.events import DEAL_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store
 from ledger.times import now_us
 
-# Records are written behind only in a lull, so that they never delay an acknowledgement by much.
+TICK_S = 0.25
+# Chores wait for a lull, so that they never delay an acknowledgement by much.
 LULL_S = 0.2
+SWEEP_AFTER_S = 5
 log = structlog.get_logger()
+
+
+class Assignment(NamedTuple):
+    slot: int
+    partitions: tuple[int, ...]
+    config: str  # Its digest.
+    generation: int
 
 
 class Report(NamedTuple):
     pid: int
-    slot: int | None = None
+    config: str
+    assignment: Assignment | None = None
     epoch: int | None = None
-    partitions: Sequence[int] = ()
-    has_chores: bool = False
+    brief_version: int | None = None
+    deals_in_memory: int = 0
+    stalled_s: float = 0
 
 
 class Shell:
-    def __init__(self, url: str, readable_logs: bool) -> None:
+    """Its calls run on threads, so that it answers ticks during a long batch. The lock keeps it a single writer."""
+
+    def __init__(self, url: str, texts: Mapping[str, str], readable_logs: bool) -> None:
         configure_logs(readable_logs)
-        self._store = Store(url)
-        self._config = Config(recorded_texts(self._store) or {})
-        self._brief = self._config.briefs[ROLE]  # Compiled now, so that a takeover has nothing slow left to do.
-        self._shard: Shard | None = None
-        self._slot: int | None = None
+        self._store = Store(url, "shard", in_actor=True)
+        self._config = Config(texts).checked()
+        self._lock = threading.Lock()
+        self._duty: tuple[Assignment, Shard] | None = None
+        self._sweeping: threading.Timer | None = None
         self._last_write_s = 0.0
+        self._progress = (0, time.monotonic())
+        self._rehearse()
         # The deals in memory are long-lived, and scanning them for cycles is wasted time.
         gc.freeze()
         gc.set_threshold(100_000, 50, 100)
+        threading.Thread(target=self._do_chores, daemon=True).start()
 
-    def take(self, slot: int, partitions: Sequence[int]) -> Report:
+    def take(self, assignment: Assignment, texts: Mapping[str, str]) -> Report | Unavailable:
         """Each deal is replayed when it is first touched."""
-        self._shard = Shard(self._store, self._config.rules, self._brief, partitions, now_us)
-        self._slot = slot
+        with self._lock:
+            self._prepare(texts)
+            self._duty, self._last_write_s = None, time.monotonic()
+            try:
+                shard = Shard(self._store, self._config, assignment.partitions, now_us)
+            except Unavailable as error:
+                return error
+            self._duty = (assignment, shard)
+        if self._sweeping:
+            self._sweeping.cancel()
+        self._sweeping = threading.Timer(SWEEP_AFTER_S, self._sweep, [shard])
+        self._sweeping.daemon = True
+        self._sweeping.start()
         return self._report()
 
-    def submit(self, batches: Sequence[Batch]) -> list[Receipt | PulseError] | Unavailable:
-        try:
-            return self._shard.submit(batches) if self._shard else Unavailable("This actor is a standby.")
-        except Unavailable as error:
-            return error
-        finally:
-            self._last_write_s = time.monotonic()
+    def submit(self, batches: Sequence[Batch]) -> Results | Unavailable:
+        self._last_write_s = time.monotonic()
+        with self._lock:
+            try:
+                return (
+                    self._duty[1].submit(batches)
+                    if self._duty
+                    else Unavailable("This actor holds no deals. Send again.")
+                )
+            except Unavailable as error:
+                return error
+            finally:
+                self._last_write_s = time.monotonic()
 
-    def tick(self) -> Report:
-        if not self._shard or time.monotonic() - self._last_write_s < LULL_S:
-            return self._report()
-        try:
-            return self._report()._replace(has_chores=self._shard.save_some_records())
-        except Unavailable as error:
-            log.warning("records_not_saved", cause=str(error))  # Readers replay those deals instead.
-            return self._report()
+    def tick(self, texts: Mapping[str, str] | None, at_once: bool) -> Report:
+        """Answers slowly on purpose: with a call always open, the supervisor learns of a death as it happens."""
+        if texts and self._lock.acquire(blocking=False):
+            try:
+                self._prepare(texts)
+            finally:
+                self._lock.release()
+        if not at_once:
+            time.sleep(TICK_S)
+        return self._report()
+
+    def _sweep(self, shard: Shard) -> None:
+        with suppress(Unavailable):
+            stale = shard.stale_records()
+            with self._lock:
+                shard.writer.touched |= stale
+
+    def _do_chores(self) -> None:
+        while True:
+            more = False
+            if time.monotonic() - self._last_write_s > LULL_S:
+                with self._lock:
+                    try:
+                        more = bool(self._duty and self._duty[1].do_some_chores())
+                    except Unavailable as error:
+                        log.warning("records_not_saved", cause=str(error))  # Readers replay those deals instead.
+            time.sleep(0.001 if more else LULL_S)
+
+    def _prepare(self, texts: Mapping[str, str]) -> None:
+        if texts != self._config.texts:
+            self._config = Config(texts).checked()
+
+    def _rehearse(self) -> None:
+        """Opens a connection and runs the read path once, so that a takeover has nothing slow left to do."""
+        with suppress(Unavailable):
+            self._store.heads(DEAL_STREAM)
+            list(self._store.read(DEAL_STREAM, [""], ["deal"]))
 
     def _report(self) -> Report:
-        if not self._shard:
-            return Report(os.getpid())
-        return Report(os.getpid(), self._slot, self._shard.handle.epoch, self._shard.handle.partitions)
+        duty, now_s = self._duty, time.monotonic()
+        progress = duty[1].writer.progress if duty else -1
+        if progress != self._progress[0] or not self._lock.locked():
+            self._progress = (progress, now_s)
+        report = Report(os.getpid(), self._config.digest, stalled_s=now_s - self._progress[1])
+        if not duty:
+            return report
+        handle = duty[1].handle
+        return report._replace(
+            assignment=duty[0],
+            epoch=handle.epoch,
+            brief_version=handle.brief_version,
+            deals_in_memory=len(duty[1].writer.scopes),
+        )

@@ -12,11 +12,11 @@ def digest_of(salt: bytes, body: str) -> bytes:
 
 
 def link(previous: bytes, row: tuple[Any, ...], digest: bytes) -> bytes:
-    """`row` is an event's columns up to `version`. Names hold no control characters, so the joint is unambiguous."""
-    stream, partition, position, at_us, scope, key, kind, _, recorded_us, author, backfill, version = row
+    """`row` is an event's columns up to `epoch`. Names hold no control characters, so the joint is unambiguous."""
+    stream, partition, position, at_us, scope, key, kind, _, recorded_us, author, backfill, version, epoch = row
     envelope = (
         f"{stream}\n{partition}\n{position}\n{at_us}\n{scope}\n{key}\n{kind}\n"
-        f"{recorded_us}\n{author}\n{backfill:d}\n{version}"
+        f"{recorded_us}\n{author}\n{backfill:d}\n{version}\n{epoch}"
     )
     return sha256(previous + digest + envelope.encode()).digest()
 
@@ -26,18 +26,26 @@ def faults(rows: Iterable[tuple[Any, ...]], length: int, head: bytes) -> Iterato
     previous, expected = b"", 1
     for row in rows:
         position, scope, key, body = row[2], row[4], row[5], row[7]
-        salt, digest, chain = row[12:]
+        salt, digest, chain = row[13:]
         event = f"position {position} (key {key!r} of {scope!r})"
         if position != expected:
-            yield f"positions {expected} to {position - 1} are missing"
-        elif link(previous, row[:12], digest) != chain:
-            yield f"{event} does not follow from the event before it"
+            yield _missing(expected, position - 1, f"before {event}")
+        elif link(previous, row[:13], digest) != chain:
+            yield f"{event} has been altered: it does not follow from the event before it"
         if body is None or salt is None:
             yield f"{event} has been erased"
         elif digest_of(salt, body) != digest:
             yield f"{event} has been altered"
         previous, expected = chain, position + 1
     if expected <= length:
-        yield f"positions {expected} to {length} are missing"
+        yield _missing(expected, length, "at the end")
     elif previous != head:
         yield "the chain does not end at the recorded head"
+
+
+def _missing(first: int, last: int, where: str) -> str:
+    return (
+        f"position {first} is missing, {where}"
+        if first == last
+        else f"positions {first} to {last} are missing, {where}"
+    )

@@ -1,43 +1,50 @@
 """Connecting and migrating, and the few things that SQLite and PostgreSQL do differently."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from ledger.errors import PulseError, Unavailable
-from ledger.tables import REVISION, events
+from ledger.tables import REVISION
 
-LOCK_WAIT_S = 30
+LOCK_WAIT_S = 20
 _MIGRATION_LOCK = 0x70756C7365
-_COLUMNS = ", ".join(f'"{column.name}"' for column in events.columns)
-_COPY_TYPES = [
-    {sa.Text: "text", sa.Integer: "int4", sa.BigInteger: "int8", sa.Boolean: "bool", sa.LargeBinary: "bytea"}[
-        type(column.type)
-    ]
-    for column in events.columns
-]
+_COPY_TYPES = {sa.Text: "text", sa.Integer: "int4", sa.BigInteger: "int8", sa.Boolean: "bool", sa.LargeBinary: "bytea"}
+# A server that vanishes without closing its connections is noticed within half a minute.
+_NETWORK = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 25_000}
 
 
-def connect(url: str, holder: str) -> sa.Engine:
+def sqlite_url(path: Path) -> str:
+    return sa.URL.create("sqlite", database=str(path)).render_as_string()
+
+
+def parse_url(url: str) -> sa.URL:
+    """The error does not repeat the URL, which may hold a password."""
+    with suppress(sa.exc.ArgumentError, ValueError):
+        if (parsed := sa.make_url(url)).get_backend_name() in ("sqlite", "postgresql", "postgres"):
+            return parsed
+    raise PulseError("PULSE_DATABASE_URL is not a PostgreSQL URL. Write it as postgresql://user@host/database.")
+
+
+def connect(url: str, holder: str, in_actor: bool) -> sa.Engine:
     """Commits are fully durable on both databases, whatever the server's own default."""
-    try:
-        parsed = sa.make_url(url)
-    except (sa.exc.ArgumentError, ValueError):
-        parsed = sa.URL.create("unknown")
+    parsed = parse_url(url)
     if parsed.get_backend_name() == "sqlite":
         engine = sa.create_engine(parsed, connect_args={"timeout": LOCK_WAIT_S}, hide_parameters=True)
         sa.event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=FULL"))
         return engine
-    if parsed.get_backend_name() not in ("postgresql", "postgres"):
-        raise PulseError("PULSE_DATABASE_URL is not a PostgreSQL URL. Write it as postgresql://user@host/database.")
     options = f"{parsed.query.get('options', '')} -c synchronous_commit=on -c lock_timeout={LOCK_WAIT_S}s"
+    if in_actor:  # Frees the locks of one that froze on a node that nobody can reach.
+        options += f" -c idle_in_transaction_session_timeout={LOCK_WAIT_S * 3}s"
     return sa.create_engine(
         parsed.set(drivername="postgresql+psycopg"),
-        connect_args={"application_name": holder, "options": options, "connect_timeout": 10, "client_encoding": "utf8"},
+        connect_args={"application_name": holder, "options": options, "client_encoding": "utf8", **_NETWORK},
         hide_parameters=True,
+        pool_pre_ping=True,
     )
 
 
@@ -47,8 +54,7 @@ def transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
     try:
         with engine.begin() as connection:
             yield connection
-    except (sa.exc.DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
-        engine.dispose()  # After a restart every pooled connection is dead, not only this one.
+    except (sa.exc.DBAPIError, sa.exc.TimeoutError, engine.dialect.loaded_dbapi.Error) as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
         raise Unavailable(f"The ledger at {engine.url.set(query={})} failed: {cause}") from error
 
@@ -79,17 +85,30 @@ def migrate(engine: sa.Engine) -> None:
             ) from None
 
 
-def insert_events(connection: sa.Connection, rows: Sequence[tuple[Any, ...]]) -> None:
+def insert_rows(connection: sa.Connection, table: sa.Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Rows are in the table's column order. Both paths skip SQLAlchemy's per-row work, which would dominate."""
+    target = f"""{table.name} ("{'", "'.join(table.columns.keys())}")"""
     if connection.dialect.name == "sqlite":
-        marks = ", ".join("?" * len(events.columns))
-        connection.exec_driver_sql(f"INSERT INTO events ({_COLUMNS}) VALUES ({marks})", list(rows))
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(table.columns))})", list(rows))
         return
     cursor: Any = connection.connection.cursor()
-    with cursor, cursor.copy(f"COPY events ({_COLUMNS}) FROM STDIN (FORMAT BINARY)") as copy:
-        copy.set_types(_COPY_TYPES)
+    with cursor, cursor.copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
+        copy.set_types([_COPY_TYPES[type(column.type)] for column in table.columns])
         for row in rows:
             copy.write_row(row)
+
+
+def insert_new(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Leaves out rows whose key is already there."""
+    if rows:
+        insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert
+        connection.execute(insert(table).on_conflict_do_nothing(), rows)
+
+
+def is_connected(connection: sa.Connection, holder: str) -> bool:
+    """Only PostgreSQL can tell. A SQLite ledger is on one machine, where the workspace's lock file does this job."""
+    asking = sa.text("SELECT count(*) FROM pg_stat_activity WHERE application_name = :holder")
+    return connection.dialect.name == "postgresql" and bool(connection.scalar(asking, {"holder": holder}))
 
 
 def end_transactions_of(connection: sa.Connection, holders: set[str]) -> None:

@@ -19,10 +19,13 @@ STREAM_OF = {
         ("deal", "evidence", "activity", "document", "waiver", "snooze", "handoff", "gate_regression"), DEAL_STREAM
     ),
     **dict.fromkeys(("source_heartbeat", "crm_export", "configured", "stage_durations"), WORKSPACE_STREAM),
+    **dict.fromkeys(("trigger_set", "trigger_fired", "ledger_fault"), WORKSPACE_STREAM),
+    **dict.fromkeys(("supervisor_escalation", "supervisor_resumed"), WORKSPACE_STREAM),
     "adherence": "coaching",
 }
-# A denial has no stream of its own: it goes to the stream of the agent that was denied.
+# These two are the runtime's own. They need no grant, and go to the stream of the agent concerned.
 CAP_DENIED = "cap_denied"
+DEAD_LETTER = "dead_letter"
 # Source documents are kept so that offsets can be checked. They change no record and are not counted.
 DOCUMENTS = frozenset({"document", "crm_export"})
 # Keys and deal ids that only Pulse may use.

@@ -10,14 +10,22 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
-from ledger.events import CAP_DENIED, RESERVED, STREAM_OF, Event, canonical
+from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, canonical
 from ledger.inputs import INPUTS, NAME_PATTERN
 from ledger.record.schema import FIELDS
 from ledger.times import DAY_US, iso, to_us
 
 MAX_VALUE_CHARS = 20_000
 YEARS = range(1970, 2201)
-_ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, "escalation", "unowned_escalation", "observer_finding", "gate_migrated"}
+_ANSWERED_BY_AGENTS = {
+    *STREAM_OF,
+    CAP_DENIED,
+    DEAD_LETTER,
+    "escalation",
+    "unowned_escalation",
+    "observer_finding",
+    "gate_migrated",
+}
 _ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind")
 
 

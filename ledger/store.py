@@ -3,28 +3,39 @@
 import os
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from ledger import chain
-from ledger.database import connect, end_transactions_of, insert_events, migrate, transaction
+from ledger.database import connect, end_transactions_of, insert_new, insert_rows, is_connected, migrate, transaction
 from ledger.errors import Fenced
 from ledger.events import FORMAT_VERSION, Event, Stored
-from ledger.tables import events, leases
+from ledger.tables import events, leases, outbox
 
+# A run of `pulse serve` holds its leases under this name and the run's id.
+SERVE = "serve"
 _SCOPES_A_QUERY = 500
+_HELD = sa.and_(
+    leases.c.stream == sa.bindparam("of"),
+    leases.c.partition == sa.bindparam("part"),
+    leases.c.epoch == sa.bindparam("held"),
+    leases.c.generation == sa.bindparam("since"),
+)
+# The position is checked too: a writer that is unsure whether its last commit landed must not fork the chain.
 _ADVANCE = (
     leases.update()
-    .where(leases.c.stream == sa.bindparam("of"), leases.c.partition == sa.bindparam("part"))
-    # The position is checked too: a writer that is unsure whether its last commit landed must not fork the chain.
-    .where(leases.c.epoch == sa.bindparam("held"), leases.c.position == sa.bindparam("was"))
+    .where(_HELD, leases.c.position == sa.bindparam("was"))
     .values(position=sa.bindparam("now"), head=sa.bindparam("end"))
 )
+_HOLD = leases.update().where(_HELD).values(epoch=leases.c.epoch)
+_HEAD = (leases.c.partition, leases.c.generation, leases.c.epoch, leases.c.position, leases.c.head)
 
 
 class Head(NamedTuple):
+    generation: int
     epoch: int
     position: int
     chain: bytes
@@ -37,6 +48,14 @@ class Lease:
     stream: str
     heads: dict[int, Head]
 
+    @property
+    def generation(self) -> int:
+        return next(iter(self.heads.values())).generation
+
+    def claim(self, partition: int) -> dict[str, Any]:
+        head = self.heads[partition]
+        return {"of": self.stream, "part": partition, "held": head.epoch, "since": head.generation}
+
 
 class Append(NamedTuple):
     partition: int
@@ -45,11 +64,22 @@ class Append(NamedTuple):
     backfill: bool = False
 
 
+class Message(NamedTuple):
+    """For the outbox. `at_us` is when its cause happened."""
+
+    key: str
+    destination: str
+    body: str
+    at_us: int
+
+
 class Store:
-    def __init__(self, url: str) -> None:
-        self.holder = f"pulse-{os.getpid()}-{uuid.uuid4().hex[:8]}"
-        self.engine = connect(url, self.holder)
-        migrate(self.engine)
+    def __init__(self, url: str, owner: str = "command", in_actor: bool = False) -> None:
+        """An actor's store does not connect yet: its driver has migrated, and the database may be down."""
+        self.holder = f"pulse-{owner}-{os.getpid()}-{uuid.uuid4().hex[:8]}"
+        self.engine = connect(url, self.holder, in_actor)
+        if not in_actor:
+            migrate(self.engine)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -62,53 +92,76 @@ class Store:
                 connection, set(connection.scalars(sa.select(leases.c.holder).where(wanted))) - {self.holder, ""}
             )
             taken = connection.execute(
-                leases.update()
-                .where(wanted)
-                .values(epoch=leases.c.epoch + 1, holder=self.holder)
-                .returning(leases.c.partition, leases.c.epoch, leases.c.position, leases.c.head)
+                leases.update().where(wanted).values(epoch=leases.c.epoch + 1, holder=self.holder).returning(*_HEAD)
             )
             return Lease(stream, {partition: Head(*head) for partition, *head in taken})
 
     def heads(self, stream: str) -> dict[int, Head]:
-        query = sa.select(leases.c.partition, leases.c.epoch, leases.c.position, leases.c.head)
         with transaction(self.engine) as connection:
-            found = connection.execute(query.where(leases.c.stream == stream))
+            found = connection.execute(sa.select(*_HEAD).where(leases.c.stream == stream))
             return {partition: Head(*head) for partition, *head in found}
 
-    def refresh(self, lease: Lease) -> None:
-        """Learns how a commit of unknown outcome ended. Raises Fenced if the lease has gone meanwhile."""
-        heads = self.heads(lease.stream)
-        if any(heads[partition].epoch != held.epoch for partition, held in lease.heads.items()):
-            raise _fenced(lease)
-        lease.heads = {partition: heads[partition] for partition in lease.heads}
+    def holder_of(self, stream: str, partition: int) -> tuple[str, bool]:
+        """Who last took the lease, and whether they are known to be connected still."""
+        query = sa.select(leases.c.holder).where(leases.c.stream == stream, leases.c.partition == partition)
+        with transaction(self.engine) as connection:
+            holder: str = connection.execute(query).scalar_one()
+            return holder, is_connected(connection, holder)
 
-    def append(self, lease: Lease, appends: Sequence[Append], recorded_us: int) -> None:
+    def check(self, lease: Lease) -> dict[int, Head]:
+        """Raises Fenced if the lease has gone."""
+        heads = self.heads(lease.stream)
+        if any(heads[partition][:2] != held[:2] for partition, held in lease.heads.items()):
+            raise _fenced(lease)
+        return {partition: heads[partition] for partition in lease.heads}
+
+    def refresh(self, lease: Lease) -> None:
+        """Learns how a commit of unknown outcome ended."""
+        lease.heads = self.check(lease)
+
+    @contextmanager
+    def holding(self, lease: Lease) -> Iterator[sa.Connection]:
+        """A transaction that only the lease's holder can commit."""
+        with transaction(self.engine) as connection:
+            if not connection.execute(_HOLD, lease.claim(min(lease.heads))).rowcount:
+                raise _fenced(lease)
+            yield connection
+
+    def append(
+        self, lease: Lease, appends: Sequence[Append], recorded_us: int, messages: Sequence[Message] = ()
+    ) -> None:
         """All or nothing. Fenced: nothing was written. Unavailable: it may have been, so `refresh` and reread."""
-        if not appends:
-            return
-        stream = lease.stream
+        stream, heads = lease.stream, lease.heads
         ends: dict[int, tuple[int, bytes]] = {}
         salts = os.urandom(chain.SALT_BYTES * len(appends))
         rows = []
         for number, (partition, event, author, backfill) in enumerate(appends):
-            position, previous = ends.get(partition) or lease.heads[partition][1:]
+            head = heads[partition]
+            position, previous = ends.get(partition) or head[2:]
             salt = salts[number * chain.SALT_BYTES : (number + 1) * chain.SALT_BYTES]
-            row = (stream, partition, position + 1, *event, recorded_us, author, backfill, FORMAT_VERSION)
+            row = (stream, partition, position + 1, *event, recorded_us, author, backfill, FORMAT_VERSION, head.epoch)
             digest = chain.digest_of(salt, event.body)
             link = chain.link(previous, row, digest)
             rows.append((*row, salt, digest, link))
             ends[partition] = (position + 1, link)
         moves = [
-            {"of": stream, "part": part, "held": held.epoch, "was": held.position, "now": position, "end": end}
-            for part, (position, end) in sorted(ends.items())
-            for held in [lease.heads[part]]
+            lease.claim(partition) | {"was": heads[partition].position, "now": position, "end": end}
+            for partition, (position, end) in sorted(ends.items())
         ]
         with transaction(self.engine) as connection:
             if connection.execute(_ADVANCE, moves).rowcount != len(moves):
                 raise _fenced(lease)
-            insert_events(connection, rows)
-        for partition, end in ends.items():
-            lease.heads[partition] = Head(lease.heads[partition].epoch, *end)
+            insert_rows(connection, events, rows)
+            insert_new(connection, outbox, [_queued(message, lease.generation, recorded_us) for message in messages])
+        for partition, (position, end) in ends.items():
+            heads[partition] = heads[partition]._replace(position=position, chain=end)
+
+    def has(self, stream: str, scope: str, key: str) -> bool:
+        query = sa.select(events.c.position).where(
+            events.c.stream == stream, events.c.scope == scope, events.c.key == key
+        )
+        with transaction(self.engine) as connection:
+            return connection.scalar(query) is not None
 
     def read(
         self, stream: str, scopes: Iterable[str] | None = None, types: Collection[str] | None = None, body: bool = True
@@ -128,9 +181,13 @@ class Store:
                 batch = sorted(map(Stored._make, found.all()))
             yield from batch
 
-    def latest(self, stream: str, kind: str, until_us: int | None = None, body: bool = True) -> list[Stored]:
-        """For each scope, its most recent event of one type."""
+    def latest(
+        self, stream: str, kind: str, until_us: int | None = None, body: bool = True, scope: str | None = None
+    ) -> list[Stored]:
+        """For each scope, or the one given, its most recent event of one type."""
         where = [events.c.stream == stream, events.c.type == kind]
+        if scope is not None:
+            where.append(events.c.scope == scope)
         if until_us is not None:
             where.append(events.c.at_us <= until_us)
         rank = sa.func.row_number().over(
@@ -176,6 +233,18 @@ class Store:
         with transaction(self.engine) as connection:
             for rows in connection.execution_options(yield_per=2_000).execute(query).partitions():
                 yield from rows
+
+
+def serving_run(holder: str) -> str | None:
+    """The id of the run of `pulse serve` that a lease's holder belongs to."""
+    return holder.split("-")[2] if holder.startswith(f"pulse-{SERVE}-") else None
+
+
+def _queued(message: Message, restored_us: int, now_us: int) -> dict[str, Any]:
+    # What happened before a restore may have been announced from the part of the ledger that was lost.
+    state, note = ("held", "its cause happened before a restore") if message.at_us < restored_us else ("pending", "")
+    where = {"key": message.key, "destination": message.destination, "body": message.body}
+    return where | {"state": state, "note": note, "attempts": 0, "due_us": now_us}
 
 
 def _select(body: bool) -> sa.Select[*tuple[Any, ...]]:

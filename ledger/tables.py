@@ -12,6 +12,8 @@ leases = sa.Table(
     sa.Column("stream", sa.Text, primary_key=True),
     sa.Column("partition", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("epoch", sa.BigInteger, nullable=False),
+    # When the ledger was last restored, or 0. Epochs go back with a restore, so they cannot fence alone.
+    sa.Column("generation", sa.BigInteger, nullable=False),
     sa.Column("holder", sa.Text, nullable=False),
     # The end of the chain is kept apart from the events, so that cutting off the tail shows.
     sa.Column("position", sa.BigInteger, nullable=False),
@@ -33,6 +35,7 @@ events = sa.Table(
     sa.Column("author", sa.Text, nullable=False),
     sa.Column("backfill", sa.Boolean, nullable=False),
     sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("epoch", sa.BigInteger, nullable=False),
     sa.Column("salt", sa.LargeBinary),
     sa.Column("digest", sa.LargeBinary, nullable=False),
     sa.Column("chain", sa.LargeBinary, nullable=False),
@@ -47,4 +50,18 @@ records = sa.Table(
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("rules", sa.Text, nullable=False),
     sa.Column("snapshot", sa.Text, nullable=False),
+)
+
+# Effects on the world outside. A row is written in the transaction of the event that causes it.
+outbox = sa.Table(
+    "outbox",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("destination", sa.Text, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("due_us", sa.BigInteger, nullable=False),
+    sa.Column("note", sa.Text, nullable=False),
+    sa.Index("outbox_due", "state", "destination", "due_us"),
 )

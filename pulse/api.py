@@ -1,30 +1,30 @@
 """The HTTP API."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from hmac import compare_digest
 from importlib.metadata import version
 from typing import Annotated, Any
 
 import orjson
-from fastapi import FastAPI, Query, Request, Response
+from fastapi import Depends, FastAPI, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from actors.writer import Batch
+from actors.batches import Batch
 from ledger.errors import Conflict, InvalidInput, NotFound, Problem, PulseError, TooLarge, Unavailable, did_you_mean
 from ledger.times import now_us
 from pulse.metrics import Metrics
 from pulse.moments import parse_moment
 from pulse.openapi import describe
 from pulse.reading import Reader
+from pulse.reloading import Minder
 from pulse.status import workspace_status
 from roles.handle import CapDenied
 from skills.files.event_lines import Reading, conflict, parse_events
 from skills.manifest import SKILLS
-from supervisor.agents import Agents
 from supervisor.router import Router
 
 MAX_REQUEST_BYTES = 64 * 2**20
@@ -43,13 +43,19 @@ class Busy(Unavailable):
 _STATUS = {Conflict: 409, InvalidInput: 422, TooLarge: 413, NotFound: 404, CapDenied: 403, Busy: 429, Unavailable: 503}
 
 
-def build_app(reader: Reader, agents: Agents, authors: Mapping[str, str]) -> ASGIApp:
+def build_app(minder: Minder, authors: Mapping[str, str]) -> ASGIApp:
     """`authors` gives the name that is stamped on events, by token."""
-    app = FastAPI(title="Pulse", version=version("pulse"), docs_url=None, redoc_url=None)
-    metrics = Metrics()
+    app = FastAPI(
+        title="Pulse",
+        version=version("pulse"),
+        docs_url=None,
+        redoc_url=None,
+        dependencies=[Depends(_refuse_unknown_options)],
+    )
+    reader, agents, metrics = minder.reader, minder.agents, Metrics()
     for kind in (PulseError, HTTPException):
         app.add_exception_handler(kind, lambda _, error: _refusal(error))
-    app.add_route("/v1/events", _Intake(reader, Router(agents), metrics).post, methods=["POST"])
+    app.add_route("/v1/events", _Intake(reader, minder.router, metrics).post, methods=["POST"])
     AsOf = Annotated[str | None, Query(description="A past moment, such as 2027-01-04")]
 
     def moment(as_of: str | None) -> int | None:
@@ -63,19 +69,33 @@ def build_app(reader: Reader, agents: Agents, authors: Mapping[str, str]) -> ASG
     def deal(id: str, as_of: AsOf = None) -> Response:
         return _json(reader.deal(id, now_us(), moment(as_of)))
 
-    @app.get("/v1/status", summary="Actors and sources, as `pulse status --json`")
-    async def status() -> Response:
-        return _json(await asyncio.to_thread(workspace_status, reader, await agents.status(), now_us()))
+    async def whole_status() -> dict[str, Any]:
+        supervisor = await agents.status() | {"refused_edit": minder.refused_edit}
+        return await asyncio.to_thread(workspace_status, reader, supervisor, now_us())
 
-    @app.get("/healthz", summary="200 once every partition has a writer", openapi_extra={"security": []})
+    @app.get("/v1/status", summary="Actors, queues and sources, as `pulse status --json`")
+    async def status() -> Response:
+        return _json(await whole_status())
+
+    @app.post("/v1/reload", summary="Put the workspace's files in force, as `pulse reload`")
+    async def reload() -> Response:
+        await minder.reload()
+        return _json({"config": reader.config.digest})
+
+    @app.post("/v1/resume", summary="Start shards again after an escalation, as `pulse resume`")
+    async def resume() -> Response:
+        await agents.resume()
+        return _json({"ok": True})
+
+    @app.get("/healthz", summary="200 while every partition has a writer", openapi_extra={"security": []})
     async def health() -> Response:
         if not (await agents.status())["ready"]:
-            raise Unavailable("Some partitions have no writer.")
+            raise Unavailable("Some partitions have no writer, or the database is not answering.")
         return _json({"ok": True})
 
     @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
     async def prometheus() -> Response:
-        return Response(metrics.text(await agents.status()), media_type=CONTENT_TYPE_LATEST)
+        return Response(metrics.text(await whole_status()), media_type=CONTENT_TYPE_LATEST)
 
     describe(app.openapi())
     return _Guard(app, authors)
@@ -102,7 +122,7 @@ class _Guard:
 
 class _Intake:
     def __init__(self, reader: Reader, router: Router, metrics: Metrics) -> None:
-        self._rules, self._router, self._metrics = reader.config.rules, router, metrics
+        self._reader, self._router, self._metrics = reader, router, metrics
         self._bytes_in_flight = 0
         metrics.bytes_in_flight.set_function(lambda: self._bytes_in_flight)
 
@@ -136,14 +156,14 @@ class _Intake:
         if not template.dry_run:
             self._metrics.events.labels("accepted").inc(receipt.accepted)
             self._metrics.events.labels("duplicate").inc(receipt.duplicates)
-        return _json({"accepted": receipt.accepted, "duplicates": receipt.duplicates})
+        return _json(receipt.counts())
 
     def _read(self, body: bytes) -> Reading:
-        reading = Reading()
+        reading, rules = Reading(), self._reader.config.rules
         for count, raw in enumerate(parse_events(body.removeprefix(b"\xef\xbb\xbf"), {})):
             if count == MAX_REQUEST_EVENTS:
                 raise _too_large()
-            reading.admit([raw], "", self._rules, now_us())
+            reading.admit([raw], "", rules, now_us())
             if len(reading.problems) >= _LISTED_PROBLEMS:
                 break
         if reading.problems:
@@ -151,11 +171,20 @@ class _Intake:
         return reading
 
 
-def _options(query: Mapping[str, str], author: str) -> Batch:
-    known = ("backfill", "dry_run", "skills")
-    for name, value in query.items():
-        if name not in known:  # A misspelt dry_run must not write.
+async def _refuse_unknown_options(request: Request) -> None:
+    """A misspelt as_of must not answer with today's figures."""
+    _check_names(request.query_params, [option.alias for option in request.scope["route"].dependant.query_params])
+
+
+def _check_names(query: Mapping[str, str], known: Collection[str]) -> None:
+    for name in query:
+        if name not in known:
             raise InvalidInput([Problem(f"there is no such option.{did_you_mean(name, known)}", field=name[:100])])
+
+
+def _options(query: Mapping[str, str], author: str) -> Batch:
+    _check_names(query, ("backfill", "dry_run", "skills"))  # A misspelt dry_run must not write.
+    for name, value in query.items():
         allowed = SKILLS if name == "skills" else ("true", "false")
         if value and not set(value.lower().split(",")) <= set(allowed):
             raise InvalidInput([Problem(f"this takes {' or '.join(allowed)}.", field=name)])

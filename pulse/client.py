@@ -1,11 +1,12 @@
 """The commands' side of the HTTP API."""
 
+import ssl
 import time
 from typing import Any
 
 import httpx
 
-from actors.writer import Batch, Receipt
+from actors.batches import Batch, Receipt
 from ledger.errors import PulseError, Unavailable
 
 TRIES = 5
@@ -14,9 +15,14 @@ TRIES = 5
 class Client:
     def __init__(self, url: str, token: str) -> None:
         self.url = url
-        # A proxy named in the environment must not see the token or the events. The address is never https.
+        # A proxy named in the environment must not see the token or the events.
         self._http = httpx.Client(
-            base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=300, trust_env=False, verify=False
+            base_url=url,
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=300,
+            trust_env=False,
+            # Loading the system's certificates takes time that plain HTTP need not spend.
+            verify=ssl.create_default_context() if not url.startswith("http:") else False,
         )
 
     def send(self, batch: Batch) -> Receipt:
@@ -25,10 +31,16 @@ class Client:
         answer = self._call("POST", "/v1/events", content=body, params=options)
         if "conflicts" in answer:
             return Receipt(conflicts=[(scope, key) for scope, key in answer["conflicts"]])
-        return Receipt(answer["accepted"], answer["duplicates"])
+        return Receipt(answer["accepted"], answer["duplicates"], dead_letters=answer.get("dead_letters", 0))
 
     def status(self) -> dict[str, Any]:
         return self._call("GET", "/v1/status")
+
+    def reload(self) -> None:
+        self._call("POST", "/v1/reload")
+
+    def resume(self) -> None:
+        self._call("POST", "/v1/resume")
 
     def _call(self, method: str, path: str, **request: Any) -> dict[str, Any]:
         for _ in range(TRIES):

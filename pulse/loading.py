@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from actors.batches import Batch, Receipt, total
 from actors.shard import MAX_EVENTS_A_DEAL
-from actors.writer import Batch, Receipt, total
-from ledger.errors import Conflict, InvalidInput, Problem, TooLarge
+from ledger.errors import Conflict, InvalidInput, Problem, PulseError, TooLarge
 from ledger.events import DEAL_STREAM, STREAM_OF, Event
 from pulse.writing import Destination
 from skills.files.event_lines import Line, Reading, conflict
@@ -51,6 +51,11 @@ def load(
             raise Conflict(_conflicts(lines, receipts[-1]))
         progress(number, len(chunks))
     written = total(receipts)
+    if written.dead_letters:
+        raise PulseError(
+            f"Pulse could not handle {written.dead_letters:,} of the events, and has set them aside: see "
+            f"`pulse dead-letters`. The rest are stored, of which {written.accepted:,} were new."
+        )
     return Loaded(written.accepted, written.duplicates + reading.unchanged, [*reading.problems, *clashes])
 
 

@@ -4,6 +4,8 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
+from ledger.outbox import OPEN
+
 
 class Metrics:
     def __init__(self) -> None:
@@ -16,6 +18,9 @@ class Metrics:
         self._actors = Gauge("pulse_actors", "Actors that are answering", ["role", "state"], registry=registry)
         self._failovers = Gauge("pulse_failovers", "Writers replaced by this supervisor", registry=registry)
         self._ready = Gauge("pulse_ready", "1 while every partition has a writer", registry=registry)
+        self._escalated = Gauge("pulse_escalated", "1 while the supervisor waits for `pulse resume`", registry=registry)
+        self._outbox = Gauge("pulse_outbox", "Messages that are not finished with", ["state"], registry=registry)
+        self._dead_letters = Gauge("pulse_dead_letters", "Events that have been set aside", registry=registry)
 
     def text(self, status: dict[str, Any]) -> bytes:
         self._actors.clear()
@@ -23,4 +28,8 @@ class Metrics:
             self._actors.labels(actor["role"], actor["state"]).inc()
         self._failovers.set(status["failovers"])
         self._ready.set(status["ready"])
+        self._escalated.set(bool(status["escalation"]))
+        for state in OPEN:
+            self._outbox.labels(state).set(status["outbox"].get(state, 0))
+        self._dead_letters.set(status["dead_letters"] or 0)
         return generate_latest(self._registry)

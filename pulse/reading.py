@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from actors.config import Config, recorded_texts
-from actors.keeper import stage_days_at
+from actors.keeper import last_note
 from actors.stored_deals import deal_lengths, entries_of, snapshots
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
     CAP_DENIED,
+    DEAD_LETTER,
     DEAL_STREAM,
     PARTITIONS,
     RESERVED,
@@ -30,7 +31,7 @@ from predicates.standing import facts_of, standing
 from pulse.workspace import Workspace
 
 # Rep-private streams are never listed.
-LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream in PARTITIONS), CAP_DENIED)
+LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream in PARTITIONS), CAP_DENIED, DEAD_LETTER)
 _STORABLE = re.compile(r"[^\x00\ud800-\udfff]+")
 
 
@@ -108,9 +109,8 @@ class Reader:
             for it in (Source(export.scope, ("crm",), 0, export.at_us) for export in exports)
             if not it.is_stale(moment_us, params)
         ]
-        return World(
-            covered_days([*self.sources(as_of_us), *fresh], moment_us, params), stage_days_at(self.store, as_of_us)
-        )
+        stage_days = last_note(self.store, "stage_durations", as_of_us).get("median_days", {})
+        return World(covered_days([*self.sources(as_of_us), *fresh], moment_us, params), stage_days)
 
 
 def _moment(last_us: int, now_us: int, as_of_us: int | None) -> int:

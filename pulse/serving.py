@@ -1,86 +1,138 @@
 """Wires `pulse serve` together: the lock, the port, Ray, the supervisor and the web server."""
 
+import asyncio
 import gc
 import json
 import secrets
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 import structlog
 import uvicorn
+import uvloop
 
-from actors import deal_health
-from actors.keeper import Keeper
+from actors.config import Config
 from ledger.errors import PulseError
-from ledger.store import Store
-from ledger.times import now_us
+from ledger.store import SERVE, Store
 from pulse.loading import OPERATOR
 from pulse.reading import Reader
 from pulse.workspace import Workspace, write_private
 from pulse.writing import SERVING, turn_to_write
-from supervisor.cluster import cluster
+from supervisor import cluster
+from supervisor.office import take_office
 
+if TYPE_CHECKING:
+    from pulse.reloading import Minder
+
+HANDOVER_S = 60
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 log = structlog.get_logger()
 
 
 def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], bool] = lambda url: True) -> None:
     """Runs until a signal. `when_up` runs beside the server with its address, and returns whether to go on serving."""
+    _leave_on_signals()
+    workspace.create()
+    config, run_id, is_shared = workspace.config().checked(), secrets.token_hex(4), cluster.is_shared()
+    with ExitStack() as stack:
+        store = stack.enter_context(closing(Store(workspace.url, f"{SERVE}-{run_id}")))
+        if not is_shared:  # Before Ray starts, so that a second server or a taken port fails at once.
+            listener = _move_in(stack, workspace, host, port, wait_s=0)
+        stack.enter_context(cluster.join(f"pulse-{sha256(workspace.identity.encode()).hexdigest()[:12]}"))
+        _leave_on_signals()  # Ray has put in a handler of its own.
+        # These import Ray, which has to wait until `join` has set its switches.
+        from pulse.reloading import Minder
+        from supervisor.agents import launch
+        from supervisor.run import Run
+
+        cluster.refuse_exposed(_secret_names(config))
+        only_node = cluster.only_node() if store.engine.dialect.name == "sqlite" else None
+        run = Run(run_id, workspace.url, sys.stderr.isatty(), only_node)
+        # Everything that can be checked has been. Only now does an earlier run give way.
+        take_office(store, config)
+        run.end_actors(own=False)
+        take_office(store, config)  # Its supervisor may have taken the lease back as it went.
+        if is_shared:
+            listener = _move_in(stack, workspace, host, port, HANDOVER_S)
+        minder = Minder(workspace, Reader(store, config), stack.enter_context(launch(run)))
+        stack.callback((workspace.home / SERVING).unlink, missing_ok=True)
+        uvloop.run(_run(workspace, minder, listener, when_up))
+
+
+async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, when_up: Callable[[str], bool]) -> None:
+    from pulse.api import build_app
+
+    operator_token, url = secrets.token_urlsafe(32), _url(listener)
+    app = build_app(minder, {workspace.api_token(): "api", operator_token: OPERATOR})
+    # `ray job stop` allows three seconds, and the actors have to be ended within them too.
+    settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
+    server = uvicorn.Server(settings)
+
+    def stop() -> None:
+        server.should_exit = True
+
+    def beside() -> None:
+        goes_on = False
+        try:
+            goes_on = when_up(url)
+        finally:
+            server.should_exit |= not goes_on
+
+    listener.listen(settings.backlog)
+    write_private(workspace.home / SERVING, json.dumps({"url": url, "token": operator_token}))
+    log.info("serving", url=url, workspace=str(workspace.home))
+    gc.freeze()
+    watchers = [asyncio.create_task(minder.watch_files()), asyncio.create_task(minder.watch_supervisor(stop))]
+    tour = asyncio.get_running_loop().run_in_executor(None, beside)
+    try:
+        await server.serve([listener])
+    finally:
+        for watcher in watchers:
+            watcher.cancel()
+    await tour
+
+
+def _move_in(stack: ExitStack, workspace: Workspace, host: str, port: int, wait_s: float) -> socket.socket:
+    """Takes the workspace's lock and the port, which a superseded run needs a moment to let go of."""
+    deadline_s = time.monotonic() + wait_s
+    while True:
+        try:
+            with ExitStack() as attempt:
+                if other := attempt.enter_context(turn_to_write(workspace)):
+                    raise PulseError(f"This workspace is already being served at {other.url}.")
+                listener = attempt.enter_context(_listen(host, port))
+                stack.enter_context(attempt.pop_all())
+                return listener
+        except PulseError:
+            if time.monotonic() >= deadline_s:
+                raise
+            time.sleep(0.1)
+
+
+def _secret_names(config: Config) -> list[str]:
+    return ["PULSE_DATABASE_URL", "PULSE_API_TOKEN", *(webhook.url_from for webhook in config.settings.webhooks)]
+
+
+def _leave_on_signals() -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # Respect nohup.
             signal.signal(number, _leave)
-    with ExitStack() as stack:
-        if other := stack.enter_context(turn_to_write(workspace)):
-            raise PulseError(f"This workspace is already being served at {other.url}.")
-        config = workspace.config()
-        _ = config.briefs
-        listener = stack.enter_context(_listen(host, port))
-        store = Store(workspace.url)
-        stack.callback(store.close)
-        Keeper(store, config, now_us).require("spawn", deal_health.ROLE)  # A denial is clearer here than out of Ray.
-        stack.enter_context(cluster(f"pulse-{sha256(workspace.url.encode()).hexdigest()[:12]}"))
-        signal.signal(signal.SIGTERM, _leave)  # Ray has put in a handler of its own.
-        # These import Ray, which has to wait until `cluster` has set its switches.
-        from pulse.api import build_app
-        from supervisor.agents import launch
-
-        agents = stack.enter_context(launch(workspace.url, config, sys.stderr.isatty()))
-        operator_token = secrets.token_urlsafe(32)
-        app = build_app(Reader(store, config), agents, {workspace.api_token(): "api", operator_token: OPERATOR})
-        settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=10)
-        server = uvicorn.Server(settings)
-        url = _url(listener)
-        listener.listen(settings.backlog)
-        write_private(workspace.home / SERVING, json.dumps({"url": url, "token": operator_token}))
-        stack.callback((workspace.home / SERVING).unlink, missing_ok=True)
-        log.info("serving", url=url, workspace=str(workspace.home))
-        gc.freeze()
-
-        def run_beside() -> None:
-            goes_on = False
-            try:
-                goes_on = when_up(url)
-            finally:
-                server.should_exit |= not goes_on
-
-        beside = stack.enter_context(ThreadPoolExecutor(1)).submit(run_beside)
-        server.run([listener])
-        beside.result()
 
 
 def _leave(number: int, _: object) -> None:
-    """Unwinds, which shuts Ray down. A second Ctrl-C must not cut that short."""
+    """Unwinds, which ends the actors. A second Ctrl-C must not cut that short."""
     signal.signal(number, signal.SIG_IGN)
     raise SystemExit(0)
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Bound before Ray starts, so that a taken port fails at once. It refuses connections until `listen`."""
+    """It refuses connections until `listen`."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     try:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

@@ -2,17 +2,25 @@
 
 import json
 import os
+import re
 import secrets
+import shutil
+import time
 from collections.abc import Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import URL
-
-from actors.config import Config, shipped_texts
-from ledger.errors import InvalidInput, Problem, did_you_mean
+from actors.config import SETTINGS, Config, recorded_texts, shipped_texts
+from ledger.database import parse_url, sqlite_url
+from ledger.errors import InvalidInput, Problem, PulseError, did_you_mean
+from ledger.secrets import secret
+from ledger.store import Store
+from predicates.loader import RULE_FILES
 from roles.brief import Brief
 from skills.files.text import decode
+
+_FILE_NAME = re.compile(r"\w+\.yaml|(roles|predicates)/[^/]+")
 
 
 @dataclass(frozen=True)
@@ -20,50 +28,78 @@ class Workspace:
     home: Path
     database_url: str | None = None
     given_token: str | None = None
+    served_at: str | None = None  # The API of a `serve` on another machine.
 
     @classmethod
     def from_environment(cls) -> "Workspace":
         home = Path(os.environ.get("PULSE_HOME") or "~/.pulse").expanduser().resolve()
-        return cls(home, os.environ.get("PULSE_DATABASE_URL") or None, os.environ.get("PULSE_API_TOKEN") or None)
+        found = cls(home, secret("PULSE_DATABASE_URL"), secret("PULSE_API_TOKEN"), os.environ.get("PULSE_URL") or None)
+        if found.served_at and not (found.database_url and found.given_token):
+            raise PulseError(
+                "With PULSE_URL, commands write through that server and read from its database. "
+                "Set PULSE_API_TOKEN and PULSE_DATABASE_URL too."
+            )
+        return found
 
     @property
     def url(self) -> str:
-        return self.database_url or URL.create("sqlite", database=str(self.home / "ledger.db")).render_as_string()
+        return self.database_url or sqlite_url(self.home / "ledger.db")
+
+    @property
+    def identity(self) -> str:
+        """The same for every `serve` of one ledger, whoever it connects as."""
+        url = parse_url(self.url)
+        return f"{url.host}:{url.port}/{url.database}"
 
     @property
     def url_to_read(self) -> str:
         """Reading creates no workspace: where there is none, it sees an empty ledger in memory."""
         return self.url if self.database_url or (self.home / "ledger.db").exists() else "sqlite://"
 
+    def existing_url(self) -> str:
+        if self.url_to_read != self.url:
+            raise PulseError(f"There is no ledger in {self.home}. Is PULSE_HOME or PULSE_DATABASE_URL not set?")
+        return self.url
+
     def create(self) -> list[Path]:
         """Writes each default that is missing, and returns those that it wrote."""
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        schema = {"roles/brief.schema.json": json.dumps(Brief.model_json_schema(), indent=2) + "\n"}
-        missing = {
-            self.home / name: text
-            for name, text in (shipped_texts() | schema).items()
-            if not (self.home / name).exists()
-        }
-        for path, text in missing.items():
-            path.parent.mkdir(exist_ok=True)
-            write_private(path, text)
         if not self.database_url:
             (self.home / "ledger.db").touch(mode=0o600)  # SQLite gives its journals the same mode.
-        return list(missing)
+        texts = {"roles/brief.schema.json": json.dumps(Brief.model_json_schema(), indent=2) + "\n", **shipped_texts()}
+        if not (self.home / SETTINGS).exists():  # A new folder for an old ledger must not put the defaults in force.
+            with closing(Store(self.url)) as store:
+                texts |= recorded_texts(store) or {}
+        return self._write({name: text for name, text in texts.items() if not (self.home / name).exists()})
 
-    def config(self) -> Config:
-        """What the files say now. A file that is missing counts as its default."""
-        texts = shipped_texts()
-        names = {name for name in texts if (self.home / name).exists()}
-        for pattern in ("roles/*.yaml", "roles/*.yml", "predicates/*.json"):
-            for path in self.home.glob(pattern):
-                name = path.relative_to(self.home).as_posix()
-                if name not in texts and path.suffix != ".yaml":
-                    hint = did_you_mean(name, texts) or " Add your rules to one of the files that `pulse init` writes."
-                    raise InvalidInput([Problem(f"Pulse would not read a file of this name.{hint}", str(path))])
-                names.add(name)
-        edited = {name: decode((self.home / name).read_bytes(), str(self.home / name)) for name in sorted(names)}
+    def adopt(self, texts: Mapping[str, str]) -> list[Path]:
+        """Makes the files say this. Returns where those that said something else have been kept."""
+        kept = [
+            Path(shutil.copy(self.home / name, self.home / f"{name}.replaced-{time.time_ns()}"))
+            for name in self.edited_since(texts)
+        ]
+        self._write(texts)
+        return kept
+
+    def config(self, in_force: Mapping[str, str] | None = None) -> Config:
+        """What the files say now. One that is missing counts as its default or, if given, as what is in force."""
+        texts = {name: (in_force or {}).get(name, text) for name, text in shipped_texts().items()}
+        edited = {}
+        for path in self._files():
+            name = path.relative_to(self.home).as_posix()
+            if name not in texts and not path.match("roles/*.yaml"):
+                hint = did_you_mean(name, texts) or " Add your rules to one of the files that `pulse init` writes."
+                raise InvalidInput([Problem(f"Pulse would not read a file of this name.{hint}", str(path))])
+            edited[name] = decode(path.read_bytes(), str(path))
         return Config(texts | edited, str(self.home))
+
+    def stamps(self) -> dict[Path, tuple[int, int]]:
+        """These change when a file is saved."""
+        found = {}
+        for path in self._files():
+            with suppress(OSError):  # An editor is replacing it.
+                found[path] = ((stat := path.stat()).st_ctime_ns, stat.st_size)
+        return found
 
     def edited_since(self, in_force: Mapping[str, str]) -> list[str]:
         found = {name: (self.home / name).read_bytes() for name in in_force if (self.home / name).exists()}
@@ -80,6 +116,21 @@ class Workspace:
         if not path.exists() or not path.read_text().strip():
             write_private(path, secrets.token_urlsafe(32) + "\n")
         return path.read_text().strip()
+
+    def _files(self) -> list[Path]:
+        patterns = (SETTINGS, *RULE_FILES, "roles/*.yaml", "roles/*.yml", "predicates/*.json")
+        # A name that starts with a dot is an editor's lock or a file manager's note.
+        return sorted({path for pattern in patterns for path in self.home.glob(pattern) if path.name[0] != "."})
+
+    def _write(self, texts: Mapping[str, str]) -> list[Path]:
+        # The settings come last: once they are there, the folder counts as set up.
+        names = sorted(texts, key=lambda name: name == SETTINGS)
+        if strays := [name for name in names if not _FILE_NAME.fullmatch(name)]:
+            raise PulseError(f"The ledger's configuration names {strays[0]!r}, which is no file of a workspace.")
+        for name in names:
+            (self.home / name).parent.mkdir(exist_ok=True)
+            write_private(self.home / name, texts[name])
+        return [self.home / name for name in names]
 
 
 def write_private(path: Path, text: str) -> None:

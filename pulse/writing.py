@@ -3,19 +3,20 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Protocol
 
 import structlog
 from filelock import FileLock, Timeout
 
+from actors.batches import Batch, Receipt, receipt_of, total
 from actors.config import Config
-from actors.deal_health import ROLE
+from actors.jobs import measure_stages
 from actors.keeper import Keeper
 from actors.shard import Shard
-from actors.writer import Batch, Receipt, receipt_of, total
-from ledger.events import DEAL_STREAM, PARTITIONS
-from ledger.store import Store
+from ledger.errors import PulseError
+from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
+from ledger.store import Store, serving_run
 from ledger.times import now_us
 from pulse.reading import Reader
 from pulse.workspace import Workspace
@@ -31,13 +32,16 @@ log = structlog.get_logger()
 class Destination(Protocol):
     def send(self, batch: Batch) -> Receipt: ...
 
+    def reload(self) -> None: ...
+
 
 class Host:
     """The shard of `serve`, in this process, holding every partition."""
 
     def __init__(self, store: Store, config: Config) -> None:
         self.keeper = Keeper(store, config, now_us)
-        self.shard = Shard(store, config.rules, config.briefs[ROLE], range(PARTITIONS[DEAL_STREAM]), now_us)
+        self.reload()
+        self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), now_us)
         self.has_new_export = False
 
     def send(self, batch: Batch) -> Receipt:
@@ -48,11 +52,14 @@ class Host:
         writers = {lane: self.keeper if lane == WORKSPACE_LANE else self.shard for lane in parts}
         return total([receipt_of(writers[lane].submit([part])) for lane, part in parts.items()])
 
+    def reload(self) -> None:
+        self.keeper.put_in_force()
+
     def finish(self) -> None:
-        while self.shard.save_some_records():
+        while self.shard.do_some_chores():
             pass
-        if self.has_new_export:  # With nothing serving there is no daily pass.
-            self.keeper.measure_stages()
+        if self.has_new_export:  # With nothing serving, no trigger fires.
+            measure_stages(self.keeper)
 
 
 @contextmanager
@@ -80,6 +87,8 @@ def turn_to_write(workspace: Workspace) -> Iterator["Client | None"]:
 
 
 def running_serve(workspace: Workspace) -> "Client | None":
+    if workspace.served_at:
+        return _client(workspace)
     if not (workspace.home / SERVING).exists():
         return None
     try:
@@ -91,24 +100,32 @@ def running_serve(workspace: Workspace) -> "Client | None":
 
 @contextmanager
 def writing(workspace: Workspace) -> Iterator[tuple[Reader, Destination]]:
-    with turn_to_write(workspace) as client:
+    with nullcontext(_client(workspace)) if workspace.served_at else turn_to_write(workspace) as client:
         if client:
             yield Reader.of(workspace), client
             return
-        config = workspace.config()
-        _ = config.briefs  # A bad edit is refused before anything is opened.
-        store = Store(workspace.url)
-        try:
+        config = workspace.config().checked()
+        with closing(Store(workspace.url)) as store:
+            if is_served(store):
+                raise PulseError(
+                    "A `pulse serve` elsewhere is the writer of this ledger. "
+                    "Set PULSE_URL to its address and PULSE_API_TOKEN to its token."
+                )
             host = Host(store, config)
             yield Reader(store, config), host
             host.finish()
-        finally:
-            store.close()
+
+
+def is_served(store: Store) -> bool:
+    holder, is_connected = store.holder_of(WORKSPACE_STREAM, 0)
+    return is_connected and bool(serving_run(holder))
 
 
 def _client(workspace: Workspace) -> "Client | None":
     from pulse.client import Client  # Only commands that find a server pay for importing httpx.
 
+    if workspace.served_at:
+        return Client(workspace.served_at, workspace.api_token())
     try:
         return Client(**json.loads((workspace.home / SERVING).read_text()))
     except FileNotFoundError:

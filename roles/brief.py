@@ -1,8 +1,10 @@
 """What a role brief says. Its JSON Schema, for editors, is generated from these models."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveInt
+from cronsim import CronSim, CronSimError
+from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
 
 from ledger.editable import Editable
 from ledger.events import STREAM_OF
@@ -17,8 +19,19 @@ Resource = Annotated[str, Field(json_schema_extra={"enum": list(RESOURCES)})]
 
 
 class Trigger(Editable):
-    cron: Annotated[str, Field(pattern=r"^\S+( \S+){4}$", description="Five fields, in the workspace's time zone")]
+    cron: Annotated[str, Field(description="Five fields, in the workspace's time zone")]
     skill: Name
+
+    @field_validator("cron")
+    @classmethod
+    def _is_a_schedule(cls, cron: str) -> str:
+        try:
+            if len(cron.split()) == 5 and next(CronSim(cron, datetime(2000, 1, 1, tzinfo=UTC)), None):
+                return " ".join(cron.split())
+            cause = "it needs five fields, and a day that comes"
+        except CronSimError as error:
+            cause = str(error).lower()
+        raise ValueError(f'{cron!r} is not a schedule: {cause}. Write "30 2 * * *" for 02:30 every day.')
 
 
 class Escalation(Editable):

@@ -1,13 +1,16 @@
 """An agent's only way to the ledger. It guards against bugs and model output, not against hostile code."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from hashlib import sha256
 
 import structlog
+from sqlalchemy import Connection
 
 from ledger import cache
 from ledger.errors import PulseError
-from ledger.events import CAP_DENIED, RESERVED, STREAM_OF, Event, Stored, make_event, partition_of
-from ledger.store import Append, Store
+from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, Stored, make_event, partition_of
+from ledger.store import Append, Message, Store
 from roles.brief import RECORDS, Brief
 
 log = structlog.get_logger()
@@ -27,6 +30,7 @@ class Handle:
         self.clock_us = clock_us
         self._granted = brief.capabilities()
         self._store = store
+        self.brief_version = brief.version
         self._lease = store.take(stream, partitions)
 
     @property
@@ -36,6 +40,13 @@ class Handle:
     @property
     def epoch(self) -> int:
         return max(head.epoch for head in self._lease.heads.values())
+
+    @property
+    def generation(self) -> int:
+        return self._lease.generation
+
+    def holds(self, scope: str) -> bool:
+        return partition_of(self._lease.stream, scope) in self._lease.heads
 
     def may(self, verb: str, name: str) -> bool:
         return f"{verb}:{name}" in self._granted
@@ -51,7 +62,7 @@ class Handle:
         (stream,) = {STREAM_OF[kind] for kind in types}
         return self._store.read(stream, scopes, types)
 
-    def append(self, events: Sequence[tuple[Event, str, bool]]) -> None:
+    def append(self, events: Sequence[tuple[Event, str, bool]], messages: Sequence[Message] = ()) -> None:
         """Takes each event with its author and whether it is backfill. Fails as `Store.append` does."""
         stream = self._lease.stream
         types = {event.type for event, _, _ in events}
@@ -62,20 +73,44 @@ class Handle:
         appends = [
             Append(partition_of(stream, event.scope), event, author, backfill) for event, author, backfill in events
         ]
-        self._store.append(self._lease, appends, self.clock_us())
+        if appends:
+            self._store.append(self._lease, appends, self.clock_us(), messages)
+        else:  # "Already known" is an acknowledgement too, and only the holder may give it.
+            self.check()
 
     def save_records(self, rows: Sequence[cache.Cached]) -> None:
         self.require("write", [RECORDS])
-        cache.save(self._store, rows)
+        cache.save(self._store, self._lease, rows)
+
+    def holding(self) -> AbstractContextManager[Connection]:
+        return self._store.holding(self._lease)
+
+    def check(self) -> None:
+        self._store.check(self._lease)
 
     def refresh(self) -> None:
         self._store.refresh(self._lease)
 
+    def dead_letter(self, event: Event, author: str, backfill: bool, cause: str) -> None:
+        """Keeps an event that could not be handled, once however often it is sent."""
+        key = f"{RESERVED}dead:{sha256(event.body.encode()).hexdigest()[:16]}"
+        if self._store.has(self._lease.stream, f"{RESERVED}{self.role}", key):
+            self.check()
+        else:
+            self._note(
+                DEAD_LETTER, key, {"event": event.body, "sent_by": author, "as_history": backfill, "cause": cause}
+            )
+        log.error("dead_letter", role=self.role, scope=event.scope, key=event.key)
+
+    def _note(self, kind: str, key: str, data: dict[str, object]) -> None:
+        now_us = self.clock_us()
+        event = make_event(
+            kind, key, now_us, {"source": f"{RESERVED}{self.role}", "deal": None, "role": self.role, **data}
+        )
+        self._store.append(self._lease, [Append(min(self._lease.heads), event, self.role)], now_us)
+
     def _deny(self, capability: str, reason: str) -> CapDenied:
         partition, head = min(self._lease.heads.items())
-        now_us = self.clock_us()
-        data = {"source": f"{RESERVED}{self.role}", "deal": None, "role": self.role, "capability": capability}
-        event = make_event(CAP_DENIED, f"{RESERVED}denied:{partition}:{head.position + 1}", now_us, data)
-        self._store.append(self._lease, [Append(partition, event, self.role)], now_us)
+        self._note(CAP_DENIED, f"{RESERVED}denied:{partition}:{head.position + 1}", {"capability": capability})
         log.warning("cap_denied", role=self.role, capability=capability)
         return CapDenied(f"{self.role} was refused: {reason}. To allow it, edit roles/{self.role}.yaml.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import PurePath
+from typing import NamedTuple
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import STREAM_OF
@@ -14,8 +15,14 @@ _KEY_OF = {"read": "reads", "write": "writes", "skill": "skills", "spawn": "spaw
 Needs = Mapping[str, Collection[str]]
 
 
-def load_briefs(files: Collection[EditableFile], skills: Needs, variables: Mapping[str, Variable]) -> dict[str, Brief]:
-    """`skills` gives the capabilities that each skill needs."""
+class Manifest(NamedTuple):
+    needs: tuple[str, ...]  # The capabilities that a brief must grant before it may list the skill.
+    is_a_job: bool = False  # It takes no input, so a trigger can run it.
+
+
+def load_briefs(
+    files: Collection[EditableFile], skills: Mapping[str, Manifest], variables: Mapping[str, Variable]
+) -> dict[str, Brief]:
     problems: list[Problem] = []
     loaded: list[tuple[EditableFile, Brief]] = []
     for file in files:
@@ -53,7 +60,7 @@ def _unknown_names(file: EditableFile, brief: Brief, known: Needs) -> Iterator[P
 
 
 def _inconsistencies(
-    file: EditableFile, brief: Brief, skills: Needs, variables: Mapping[str, Variable]
+    file: EditableFile, brief: Brief, skills: Mapping[str, Manifest], variables: Mapping[str, Variable]
 ) -> Iterator[Problem]:
     granted = brief.capabilities()
     if brief.name != PurePath(file.name).stem:
@@ -67,7 +74,7 @@ def _inconsistencies(
                 ["never", n], f"{capability} is forbidden here but granted in `{key}`. Remove one.", "never"
             )
     for n, skill in enumerate(brief.skills):
-        if lacking := [need for need in skills.get(skill, ()) if need not in granted]:
+        if lacking := [need for need in skills.get(skill, Manifest(())).needs if need not in granted]:
             yield file.problem(
                 ["skills", n], f"{skill} needs {', '.join(lacking)}. Grant that, or remove the skill.", "skills"
             )
@@ -77,6 +84,9 @@ def _inconsistencies(
                 ["triggers", n, "skill"],
                 f"{trigger.skill!r} is not in `skills`.{did_you_mean(trigger.skill, brief.skills)}",
             )
+        elif trigger.skill in skills and not skills[trigger.skill].is_a_job:
+            jobs = ", ".join(name for name, skill in skills.items() if skill.is_a_job)
+            yield file.problem(["triggers", n, "skill"], f"{trigger.skill} needs input. A trigger can run: {jobs}.")
     for n, escalation in enumerate(brief.escalates):
         try:
             compile_rule(escalation.when, variables)

@@ -1,7 +1,12 @@
-"""Each skill, and the capabilities that a brief must grant before it may list the skill."""
+"""Every skill that a brief can list."""
+
+from roles.loader import Manifest
 
 SKILLS = {
-    "read_crm_export": ("write:deal",),
-    "read_transcript": ("write:activity", "write:document"),
-    "extract_evidence": ("write:evidence",),
+    "read_crm_export": Manifest(("write:deal",)),
+    "read_transcript": Manifest(("write:activity", "write:document")),
+    "extract_evidence": Manifest(("write:evidence",)),
+    "post_webhook": Manifest(()),
+    "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),
+    "verify_chain": Manifest(("write:ledger_fault",), is_a_job=True),
 }

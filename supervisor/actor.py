@@ -1,165 +1,151 @@
-"""The supervisor actor. It keeps one writer on every partition, and writes the workspace stream itself."""
+"""The supervisor actor. It holds the workspace lease, and keeps one writer on every other partition."""
 
 import os
 import threading
 import time
-import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from typing import Any
 
 import ray
 import structlog
-from ray.exceptions import RayError
 
 from actors import deal_health, keeper
-from actors.config import Config
-from actors.shell import Report, Shell
-from actors.writer import Batch, Receipt
+from actors.batches import Batch, Results
+from actors.config import Config, recorded_texts
+from actors.shell import Report
 from ledger.errors import Fenced, PulseError, Unavailable
+from ledger.events import WORKSPACE_STREAM
 from ledger.logs import configure_logs
-from ledger.store import Store
-from ledger.times import now_us
-from supervisor.plan import Promote, partitions_of, reconcile
+from ledger.store import Store, serving_run
+from supervisor.crew import Crew
+from supervisor.office import Office, take_office
+from supervisor.run import Run
 
-TICK_S = 0.1
-TAKEOVER_S = 35
-MEASURE_EVERY_S = 24 * 3600
+ATTEND_S = 0.5
 log = structlog.get_logger()
 
 
-@dataclass
-class _Member:
-    handle: Any
-    probe: Any = None  # The tick that it has yet to answer.
-    report: Report | None = None
-
-
 class Supervisor:
-    def __init__(self, url: str, texts: Mapping[str, str], readable_logs: bool) -> None:
-        configure_logs(readable_logs)
-        self._url, self._readable_logs = url, readable_logs
-        self._config = Config(texts)
-        self._slots = self._config.settings.shards
-        self._store = Store(url)
-        self._keeper = keeper.Keeper(self._store, self._config, now_us)
-        self._failovers = 0
-        self._changed = threading.Condition()
-        # Shards outlive a supervisor, so a restarted one adopts them.
-        names = [str(name) for name in ray.util.list_named_actors() if str(name).startswith(deal_health.ROLE)]
-        self._members = {name: _Member(ray.get_actor(name)) for name in names}
-        self._unheard = set(names)
-        self._keeper.require("spawn", deal_health.ROLE)
-        threading.Thread(target=self._watch, daemon=True).start()
-        threading.Thread(target=self._measure, daemon=True).start()
+    def __init__(self, run: Run) -> None:
+        """Touches no database: Ray never restarts an actor whose constructor fails."""
+        configure_logs(run.readable_logs)
+        self._run = run
+        self._store = Store(run.url, run.owner, in_actor=True)
+        self._crew = Crew(run)
+        self._lock = threading.Lock()
+        self._office: Office | None = None
+        self._recorded_escalation: str | None = None
+        self._database_trouble: str | None = None
+        threading.Thread(target=self._attend_always, daemon=True).start()
 
-    def writer_of(self, slot: int, failed: str | None = None) -> tuple[str, Any] | None:
-        """The name and handle of the slot's writer. A caller that saw one fail says so, which beats the next tick."""
-        with self._changed:
-            if failed in self._members:
-                self._drop(failed)
-                self._reconcile()
-            name = self._changed.wait_for(lambda: self._writer_name(slot), TAKEOVER_S)
-            return (name, self._members[name].handle) if name else None
+    def writer_of(self, slot: int, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
+        return self._crew.writer_of(slot, failed, crashed)
 
-    def submit(self, batches: Sequence[Batch]) -> list[Receipt | PulseError] | Unavailable:
+    def submit(self, batches: Sequence[Batch]) -> Results | Unavailable:
         try:
-            try:
-                return self._keeper.submit(batches)
-            except Fenced:
-                self._keeper = keeper.Keeper(self._store, self._config, now_us)
-                return self._keeper.submit(batches)
+            with suppress(Fenced):
+                return (self._office or self._attend()).keeper.submit(batches)
+            return self._attend().keeper.submit(batches)
         except Unavailable as error:
             return error
 
+    def reload(self, texts: Mapping[str, str]) -> PulseError | None:
+        """Shards take their leases again under the new configuration. If it is refused, the old one stays."""
+        try:
+            self._attend(Config(texts))
+        except PulseError as error:
+            return error
+        return None
+
+    def resume(self) -> PulseError | None:
+        try:
+            self._attend()  # The escalation is on record before its end is.
+            self._crew.resume()
+            self._attend()
+        except PulseError as error:
+            return error
+        return None
+
     def status(self) -> dict[str, Any]:
-        own = Report(os.getpid(), 0, self._keeper.handle.epoch)
-        reports = [member.report for member in list(self._members.values()) if member.report]
-        reports.sort(key=lambda report: self._slots if report.slot is None else report.slot)
+        office = self._office
+        own = {"role": keeper.ROLE, "pid": os.getpid(), "state": "active", "epoch": None, "partitions": []}
+        if office:
+            own |= {"epoch": office.keeper.handle.epoch, "brief_version": office.keeper.handle.brief_version}
         return {
-            "ready": {report.slot for report in reports} >= set(range(self._slots)),
-            "failovers": self._failovers,
-            "actors": [_described(keeper.ROLE, own), *(_described(deal_health.ROLE, report) for report in reports)],
+            "ready": self._crew.is_ready() and not self._database_trouble,
+            "run": self._run.id,
+            "config": office.config.digest if office else None,
+            "failovers": self._crew.failovers,
+            "escalation": self._crew.escalation,
+            "database_trouble": self._database_trouble,
+            "actors": [own, *map(_described, self._crew.reports())],
         }
 
-    def _watch(self) -> None:
+    def _attend_always(self) -> None:
         while True:
             try:
-                with self._changed:
-                    self._probe()
-                    self._reconcile()
-                    busy = [it.probe for it in self._members.values() if it.report and it.report.has_chores]
-            except Exception:  # Nothing else would restart this thread.
-                log.exception("supervision_failed")
-                busy = []
-            if busy:
-                ray.wait(busy, timeout=TICK_S)
-            else:
-                time.sleep(TICK_S)
+                self._attend()
+                trouble = None
+            except Exception as error:  # Nothing else would restart this thread.
+                trouble = str(error) if isinstance(error, PulseError) else repr(error)
+            if bool(trouble) != bool(self._database_trouble):
+                log.warning("ledger_unavailable" if trouble else "ledger_available", cause=trouble)
+            self._database_trouble = trouble
+            time.sleep(ATTEND_S)
 
-    def _probe(self) -> None:
-        for name, member in list(self._members.items()):
-            if member.probe is not None:
-                if not ray.wait([member.probe], timeout=0)[0]:
-                    continue
-                try:
-                    member.report = ray.get(member.probe)
-                except RayError as error:
-                    log.warning("actor_lost", actor=name, cause=str(error).strip().splitlines()[-1][:200])
-                    self._drop(name)
-                    continue
-                self._unheard.discard(name)
-            member.probe = member.handle.tick.remote()
-
-    def _reconcile(self) -> None:
-        if self._unheard:  # An adopted actor may hold a slot that only looks vacant.
-            return
-        ready = {name: member.report.slot for name, member in self._members.items() if member.report}
-        for action in reconcile(self._slots, ready, self._members.keys() - ready.keys()):
-            if isinstance(action, Promote):
-                self._promote(action)
-            else:
-                name = f"{deal_health.ROLE}-{uuid.uuid4().hex[:8]}"
-                shell = ray.remote(Shell).options(name=name, lifetime="detached", num_cpus=0)
-                self._members[name] = _Member(shell.remote(self._url, self._readable_logs))
-        self._changed.notify_all()
-
-    def _promote(self, action: Promote) -> None:
-        member = self._members[action.actor]
-        taking = member.handle.take.remote(action.slot, partitions_of(action.slot, self._slots))
-        try:
-            report: Report = ray.get(taking, timeout=TAKEOVER_S)
-        except RayError as error:
-            log.warning("takeover_failed", actor=action.actor, cause=str(error).strip().splitlines()[-1][:200])
-            self._drop(action.actor)
-            return
-        member.report, member.probe = report, None  # A tick from before the takeover would still say standby.
-        log.info("writer_started", slot=action.slot, pid=report.pid, epoch=report.epoch)
-
-    def _drop(self, name: str) -> None:
-        member = self._members.pop(name)
-        self._unheard.discard(name)
-        self._failovers += bool(member.report and member.report.slot is not None)
-        ray.kill(member.handle)  # If it is only fenced or stuck, it may still hold SQLite's lock.
-
-    def _writer_name(self, slot: int) -> str | None:
-        return next((name for name, it in self._members.items() if it.report and it.report.slot == slot), None)
-
-    def _measure(self) -> None:
-        while True:
+    def _attend(self, config: Config | None = None) -> Office:
+        """Makes sure of the lease. Unless given a configuration, it works under the ledger's."""
+        with self._lock:
+            office = self._office
             try:
-                self._keeper.measure_stages()
-            except PulseError as error:
-                log.warning("stages_not_measured", cause=str(error))
-            time.sleep(MEASURE_EVERY_S)
+                if office and not config:
+                    office.keeper.handle.check()
+                    self._record_escalation(office)
+                    return office
+            except Fenced:
+                pass
+            return self._take_office(config)
+
+    def _take_office(self, config: Config | None) -> Office:
+        if serving_run(self._store.holder_of(WORKSPACE_STREAM, 0)[0]) not in (None, self._run.id):
+            log.warning("superseded", by="a later `pulse serve` on the same ledger")
+            self._crew.want(None)
+            for shard in self._run.actors(deal_health.ROLE).values():
+                ray.kill(shard)
+            ray.kill(ray.get_runtime_context().current_actor)
+            raise Unavailable("A later `pulse serve` has taken over. Send again, to that one.")
+        if not self._office:
+            self._restore_escalation()
+        config = config or Config(recorded_texts(self._store) or {})
+        new = Office(take_office(self._store, config.checked()))
+        old, self._office = self._office, new
+        if old:
+            old.close()
+        self._crew.want(config, new.keeper.handle.generation)
+        return new
+
+    def _restore_escalation(self) -> None:
+        """Restarting the supervisor must not restart a crash loop."""
+        raised, ended = (keeper.last_note(self._store, f"supervisor_{it}") for it in ("escalation", "resumed"))
+        if raised.get("run") == self._run.id and raised["position"] > ended.get("position", 0):
+            self._crew.escalation = self._recorded_escalation = raised["reason"]
+
+    def _record_escalation(self, office: Office) -> None:
+        reason = self._crew.escalation
+        if reason != self._recorded_escalation:
+            said = {"run": self._run.id, "to": "operator", "reason": reason} if reason else {"run": self._run.id}
+            office.keeper.note("supervisor_escalation" if reason else "supervisor_resumed", said)
+            self._recorded_escalation = reason
 
 
-def _described(role: str, report: Report) -> dict[str, Any]:
-    state = "standby" if report.slot is None else "active"
+def _described(report: Report) -> dict[str, Any]:
     return {
-        "role": role,
+        "role": deal_health.ROLE,
         "pid": report.pid,
-        "state": state,
+        "state": "active" if report.assignment else "standby",
         "epoch": report.epoch,
-        "partitions": list(report.partitions),
+        "partitions": list(report.assignment.partitions) if report.assignment else [],
+        "brief_version": report.brief_version,
+        "deals_in_memory": report.deals_in_memory,
     }

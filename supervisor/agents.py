@@ -2,99 +2,140 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import ray
-from ray.exceptions import RayError
+from ray.exceptions import ActorDiedError, RayError
 
-from actors.config import Config
-from actors.writer import Batch, Receipt
+from actors import keeper
+from actors.batches import Batch, Receipt, Results, receipt_of, total
 from ledger.errors import Fenced, PulseError, Unavailable
 from supervisor.actor import Supervisor
+from supervisor.plan import START_S
+from supervisor.run import Run, last_line
 
-NAME = "supervisor"
-START_S = 120
-CALL_S = 90
-TRIES = 3
-Results = list[Receipt | PulseError]
+ASK_S = 60
+STATUS_S = 3
+TRIES = 4
+
+
+class Superseded(Unavailable):
+    """The supervisor has been ended for good, which is how a later run takes over."""
+
+
+class Silent(Unavailable):
+    """The supervisor is restarting, or hung."""
+
+
+class _Lethal(Unavailable):
+    """Two writers in a row died with these batches in hand."""
 
 
 class Agents:
-    def __init__(self, supervisor: Any, slots: int) -> None:
-        self.slots = slots
+    def __init__(self, supervisor: Any) -> None:
         self._supervisor = supervisor
         self._writers: dict[int, tuple[str, Any]] = {}
+        self._suspects: dict[int, tuple[str, bool]] = {}
 
     async def status(self) -> dict[str, Any]:
-        try:
-            status: dict[str, Any] = await asyncio.wait_for(self._supervisor.status.remote(), 10)
-        except (RayError, TimeoutError):
-            raise Unavailable("The supervisor is not answering. Try again shortly.") from None
+        status: dict[str, Any] = await self._ask(self._supervisor.status.remote(), STATUS_S)
         return status
 
+    async def reload(self, texts: Mapping[str, str]) -> None:
+        self._writers.clear()
+        await self._ask(self._supervisor.reload.remote(dict(texts)))
+
+    async def resume(self) -> None:
+        await self._ask(self._supervisor.resume.remote())
+
+    def restart_supervisor(self) -> None:
+        ray.kill(self._supervisor, no_restart=False)
+
     async def to_workspace(self, batches: Sequence[Batch]) -> Results:
-        try:
-            return _unwrap(await asyncio.wait_for(self._supervisor.submit.remote(batches), CALL_S))
-        except (RayError, TimeoutError):
-            raise Unavailable("The supervisor is not answering. Send again.") from None
+        results: Results = await self._ask(self._supervisor.submit.remote(batches))
+        return results
 
     async def to_shard(self, slot: int, batches: Sequence[Batch]) -> Results:
-        """Sends again to the successor of a writer that fails. What the first one did commit counts as duplicates."""
-        failed = None
-        for _ in range(TRIES):
-            name, writer = await self._writer(slot, failed)
-            try:
-                return _unwrap(await asyncio.wait_for(writer.submit.remote(batches), CALL_S))
-            except (RayError, Fenced, TimeoutError):
-                failed = name
-        raise Unavailable(f"{TRIES} writers in a row failed on these events. Send again.")
+        try:
+            return await self._send(slot, batches)
+        except _Lethal:
+            return [await self._one_by_one(slot, batch) for batch in batches]
 
-    async def _writer(self, slot: int, failed: str | None) -> tuple[str, Any]:
-        if failed or slot not in self._writers:
-            self._writers.pop(slot, None)
-            with suppress(RayError, TimeoutError):
-                if found := await asyncio.wait_for(self._supervisor.writer_of.remote(slot, failed), CALL_S):
-                    self._writers[slot] = found
+    async def _one_by_one(self, slot: int, batch: Batch) -> Receipt | PulseError:
+        """Finds the event that kills writers, and has it set aside unhandled."""
+        (checked,) = await self._send(slot, [batch._replace(dry_run=True)])
+        if batch.dry_run or isinstance(checked, PulseError) or checked.conflicts:
+            return checked
+        receipts = []
+        for event in sorted(batch.events):
+            alone = batch._replace(events=[event])
+            try:
+                receipts.append(receipt_of(await self._send(slot, [alone])))
+            except _Lethal:
+                receipts.append(receipt_of(await self._send(slot, [alone._replace(lethal=True)])))
+        return total(receipts)
+
+    async def _send(self, slot: int, batches: Sequence[Batch]) -> Results:
+        """Sends again to the successor of a writer that fails. What the first one did commit counts as duplicates."""
+        deaths = 0
+        for _ in range(TRIES):
+            was_known = slot in self._writers
+            name, writer = await self._writer(slot)
+            try:
+                # No time limit: the supervisor ends a writer that hangs, and that fails this call.
+                answer: Results | Unavailable = await writer.submit.remote(batches)
+            except RayError:
+                self._writers.pop(slot, None)
+                self._suspects[slot] = (name, True)
+                deaths += 1
+                if deaths == 2:
+                    raise _Lethal("Writers keep failing on these deals. Send again.") from None
+                continue
+            if not isinstance(answer, Unavailable):
+                return answer
+            self._writers.pop(slot, None)  # It may have been given other partitions.
+            if isinstance(answer, Fenced):
+                self._suspects[slot] = (name, False)
+            elif not was_known:
+                raise answer
+        raise Unavailable("Another writer keeps taking these deals over. Send again.")
+
+    async def _writer(self, slot: int) -> tuple[str, Any]:
         if slot not in self._writers:
-            raise Unavailable("Some deals have no writer at the moment. Send again.")
+            failed, crashed = self._suspects.pop(slot, (None, False))
+            self._writers[slot] = await self._ask(self._supervisor.writer_of.remote(slot, failed, crashed))
         return self._writers[slot]
+
+    async def _ask(self, call: Any, limit_s: float = ASK_S) -> Any:
+        try:
+            answer = await asyncio.wait_for(call, limit_s)
+        except ActorDiedError:
+            raise Superseded("A later `pulse serve` has taken over. Send again, to that one.") from None
+        except (RayError, TimeoutError):
+            raise Silent("The supervisor is not answering. Try again shortly.") from None
+        if isinstance(answer, PulseError):
+            raise answer
+        return answer
 
 
 @contextmanager
-def launch(url: str, config: Config, readable_logs: bool) -> Iterator[Agents]:
+def launch(run: Run) -> Iterator[Agents]:
     """Returns once every partition has a writer."""
-    _end_actors()  # Any that a killed `serve` left on a shared cluster would be running old code and rules.
     try:
-        options = {"name": NAME, "lifetime": "detached", "num_cpus": 0, "max_restarts": -1, "max_task_retries": -1}
-        slots = config.settings.shards
-        # One thread for each slot that may be waiting for a writer, and some to spare.
-        actor: Any = ray.remote(Supervisor).options(**options, max_concurrency=slots + 8)
-        supervisor = actor.remote(url, dict(config.texts), readable_logs)
+        # A thread for each slot that may be waiting for a writer, and some to spare.
+        actor = run.actor(Supervisor, run.name(keeper.ROLE), max_restarts=-1, max_task_retries=-1, max_concurrency=48)
+        supervisor = actor.remote(run)
         deadline_s = time.monotonic() + START_S
         try:
-            while not ray.get(supervisor.status.remote(), timeout=START_S)["ready"]:
-                if time.monotonic() > deadline_s:
-                    raise PulseError(f"The shards did not start within {START_S} s. The log above says why.")
+            while not (status := ray.get(supervisor.status.remote(), timeout=START_S))["ready"]:
+                if status["escalation"] or time.monotonic() > deadline_s:
+                    cause = status["escalation"] or status["database_trouble"] or "The log above says why."
+                    raise PulseError(f"The shards did not start. {cause}")
                 time.sleep(0.05)
         except RayError as error:
-            raise PulseError(f"The supervisor did not start: {str(error).strip().splitlines()[-1]}") from None
-        yield Agents(supervisor, slots)
+            raise PulseError(f"The supervisor did not start: {last_line(error)}") from None
+        yield Agents(supervisor)
     finally:
-        _end_actors()
-
-
-def _end_actors() -> None:
-    """The supervisor goes first, or it would replace the others."""
-    with suppress(ValueError):
-        ray.kill(ray.get_actor(NAME))
-    for name in ray.util.list_named_actors():
-        with suppress(ValueError):
-            ray.kill(ray.get_actor(str(name)))
-
-
-def _unwrap(answer: Results | Unavailable) -> Results:
-    if isinstance(answer, Unavailable):
-        raise answer
-    return answer
+        run.end_actors(own=True)

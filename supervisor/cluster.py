@@ -4,7 +4,7 @@ import logging
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from unittest import mock
 
@@ -13,8 +13,12 @@ from ledger.errors import PulseError
 OBJECT_STORE_BYTES = 512 * 2**20
 
 
+def is_shared() -> bool:
+    return (os.environ.get("RAY_ADDRESS") or "local") != "local"
+
+
 @contextmanager
-def cluster(namespace: str) -> Iterator[None]:
+def join(namespace: str) -> Iterator[None]:
     """Joins the cluster at RAY_ADDRESS, or else runs a private one that ends with the block."""
     address = os.environ.get("RAY_ADDRESS") or "local"
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -54,3 +58,24 @@ def cluster(namespace: str) -> Iterator[None]:
             except (ConnectionError, ValueError) as error:
                 raise PulseError(f"Cannot join the Ray cluster at RAY_ADDRESS={address}: {error}") from error
         yield
+
+
+def refuse_exposed(secret_names: Collection[str]) -> None:
+    import ray
+
+    if exposed := sorted(set(secret_names) & set(ray.get_runtime_context().runtime_env.get("env_vars") or ())):
+        raise PulseError(
+            f"The job's runtime_env holds {', '.join(exposed)}, and Ray shows that to every client. Change the secret. "
+            f"Set it in the nodes' own environment, or put it in a file and name that in {exposed[0]}_FILE."
+        )
+
+
+def only_node() -> str:
+    import ray
+
+    if (nodes := sum(node["Alive"] for node in ray.nodes())) > 1:  # type: ignore[no-untyped-call]
+        raise PulseError(
+            f"This cluster has {nodes} nodes, and a SQLite ledger is a file on one of them, which the others cannot "
+            "safely write. Set PULSE_DATABASE_URL to a PostgreSQL database; `pulse backup` and `restore` move the data."
+        )
+    return ray.get_runtime_context().get_node_id()

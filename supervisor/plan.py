@@ -1,17 +1,37 @@
-"""What the supervisor should do next, given the actors that it has."""
+"""What the supervisor should do next, given what it wants and the actors that it has."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from actors.config import Supervision
+from actors.shell import Assignment
 from ledger.events import DEAL_STREAM, PARTITIONS
 
-STANDBYS = 1
+START_S = 120
+# Longer than a wait for a database lock, which also looks like no progress.
+STALLS_AFTER_DEADLINES = 3
 
 
 @dataclass(frozen=True)
-class Promote:
+class Seen:
+    has_answered: bool = True
+    assignment: Assignment | None = None  # What it was last told to take.
+    is_taking: bool = False
+    is_serving: bool = False
+    silent_s: float = 0
+    stalled_s: float = 0
+
+
+@dataclass(frozen=True)
+class Assign:
     actor: str
-    slot: int
+    assignment: Assignment
+
+
+@dataclass(frozen=True)
+class End:
+    actor: str
+    crashed: bool
 
 
 @dataclass(frozen=True)
@@ -19,17 +39,61 @@ class Spawn:
     pass
 
 
+@dataclass(frozen=True)
+class Escalate:
+    crashes: int
+
+
+Action = Assign | End | Spawn | Escalate
+
+
 def slot_of(partition: int, slots: int) -> int:
     return partition % slots
 
 
-def partitions_of(slot: int, slots: int) -> list[int]:
-    return [partition for partition in range(PARTITIONS[DEAL_STREAM]) if slot_of(partition, slots) == slot]
+def assignments(slots: int, config: str, generation: int) -> list[Assignment]:
+    every = range(PARTITIONS[DEAL_STREAM])
+    return [
+        Assignment(slot, tuple(it for it in every if slot_of(it, slots) == slot), config, generation)
+        for slot in range(slots)
+    ]
 
 
-def reconcile(slots: int, ready: Mapping[str, int | None], starting: Collection[str]) -> list[Promote | Spawn]:
-    """`ready` gives the slot of each actor that has answered, or None for a standby."""
-    vacant = [slot for slot in range(slots) if slot not in ready.values()]
-    standbys = sorted(actor for actor, slot in ready.items() if slot is None)
-    promotions = [Promote(actor, slot) for actor, slot in zip(standbys, vacant, strict=False)]
-    return [*promotions, *[Spawn()] * (slots + STANDBYS - len(ready) - len(starting))]
+def reconcile(
+    wanted: Sequence[Assignment],
+    seen: Mapping[str, Seen],
+    limits: Supervision,
+    crash_ages_s: Sequence[float],
+    escalated: bool,
+) -> list[Action]:
+    hung = [name for name, actor in seen.items() if _is_hung(actor, limits)]
+    plan: list[Action] = [End(name, crashed=True) for name in hung]
+    holders: dict[int, str] = {}
+    spare = []
+    for name, actor in sorted(seen.items(), key=lambda pair: (not pair[1].has_answered, pair[0])):
+        if name in hung:
+            continue
+        if not actor.assignment:
+            spare.append(name)
+        elif actor.assignment.slot >= len(wanted) or holders.setdefault(actor.assignment.slot, name) != name:
+            plan.append(End(name, crashed=False))
+    vacant = 0
+    for assignment in wanted:
+        holder = holders.get(assignment.slot) or (spare.pop(0) if spare and seen[spare[0]].has_answered else None)
+        if not holder:
+            vacant += 1
+        elif not seen[holder].is_taking and (seen[holder].assignment != assignment or not seen[holder].is_serving):
+            plan.append(Assign(holder, assignment))
+    plan += [End(name, crashed=False) for name in spare[vacant + limits.standbys :]]
+    lacking = vacant + limits.standbys - len(spare)
+    # Once escalated it waits for a person; otherwise the window would slide and the crash loop resume.
+    if lacking > 0 and not escalated:
+        crashes = len(hung) + sum(age_s <= limits.restart_window_s for age_s in crash_ages_s)
+        plan += [Escalate(crashes)] if crashes > limits.restarts else [Spawn()] * lacking
+    return plan
+
+
+def _is_hung(actor: Seen, limits: Supervision) -> bool:
+    if not actor.has_answered:
+        return actor.silent_s > START_S
+    return actor.silent_s > limits.hung_after_s or actor.stalled_s > limits.hung_after_s * STALLS_AFTER_DEADLINES

@@ -1,11 +1,12 @@
 """Carries requests to their writers. Those that arrive together share a commit."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 
-from actors.writer import Batch, Receipt, total
-from supervisor.agents import Agents, Results
+from actors.batches import Batch, Receipt, Results, total
+from supervisor.agents import Agents
 from supervisor.routing import WORKSPACE_LANE, split
 
 EVENTS_A_COMMIT = 10_000
@@ -48,19 +49,39 @@ class Lane:
 
 
 class Router:
-    def __init__(self, agents: Agents) -> None:
-        self._slots = agents.slots
-        self._lanes = {slot: Lane(partial(agents.to_shard, slot)) for slot in range(agents.slots)}
-        self._lanes[WORKSPACE_LANE] = Lane(agents.to_workspace)
+    def __init__(self, agents: Agents, slots: int) -> None:
+        self._agents = agents
         self._in_flight: list[tuple[set[tuple[str, str]], asyncio.Event]] = []
+        self._pause: asyncio.Event | None = None
+        self.resize(slots)
+
+    def resize(self, slots: int) -> None:
+        """Only while paused."""
+        self._slots = slots
+        self._lanes = {slot: Lane(partial(self._agents.to_shard, slot)) for slot in range(slots)}
+        self._lanes[WORKSPACE_LANE] = Lane(self._agents.to_workspace)
+
+    @asynccontextmanager
+    async def paused(self) -> AsyncIterator[None]:
+        """Requests under way finish first, and new ones wait."""
+        self._pause = pause = asyncio.Event()
+        try:
+            while self._in_flight:
+                await self._in_flight[0][1].wait()
+            yield
+        finally:
+            self._pause = None
+            pause.set()
 
     async def send(self, batch: Batch) -> Receipt:
         """A batch for several writers is checked by all of them before any writes."""
-        parts = split(batch, self._slots)
         keys = {event[1:3] for event in batch.events}
         # Another request with one of these keys could land between that check and the write, so it waits its turn.
-        while rival := next((done for taken, done in self._in_flight if not keys.isdisjoint(taken)), None):
+        while rival := self._pause or next(
+            (done for taken, done in self._in_flight if not keys.isdisjoint(taken)), None
+        ):
             await rival.wait()
+        parts = split(batch, self._slots)
         claim = (keys, asyncio.Event())
         self._in_flight.append(claim)
         try:

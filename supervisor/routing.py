@@ -1,6 +1,6 @@
 """Which writer each event goes to."""
 
-from actors.writer import Batch
+from actors.batches import Batch
 from ledger.events import DEAL_STREAM, STREAM_OF, Event, partition_of
 from supervisor.plan import slot_of
 

@@ -21,7 +21,7 @@ _ZEROS = re.compile(r"\.(?<=\d\.)(\d*[1-9])?0+(?!\d)")
 _TOKEN = re.compile(rf"[^\W\d]+|{_NUMBER}|[$€£%+#<>]|(?<!\w)-(?=\d)")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def normalise(text: str) -> str:
     said = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).replace("per cent", "percent")
     said = _SCALED.sub(lambda found: _times(found[1], _SCALES[found[2]]), _THOUSANDS.sub("", said))

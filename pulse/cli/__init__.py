@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ledger.errors import PulseError
-from pulse.cli import check, load, look, note, operate
+from pulse.cli import backup, check, load, look, note, operate, queues
 from pulse.cli.text import clean
 
 app = typer.Typer(
@@ -21,9 +21,11 @@ for command in (
     *(operate.demo, operate.init, operate.serve, load.ingest, load.extract),
     *(look.deals, look.deal, look.events, look.document, look.fields),
     *(note.record, note.dispute, note.waive, note.snooze),
-    *(operate.status, operate.reload, check.verify),
+    *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore),
 ):
     app.command()(command)
+app.add_typer(queues.dead_letters, name="dead-letters")
+app.add_typer(queues.outbox, name="outbox")
 app.add_typer(check.roles, name="roles")
 app.add_typer(check.predicates, name="predicates")
 

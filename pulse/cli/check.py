@@ -18,7 +18,7 @@ def verify(as_json: Json = False) -> None:
     from pulse.verify import check_chains, check_records
 
     workspace = start()
-    verdict = check_chains(Store(workspace.url_to_read))
+    verdict = check_chains(Store(workspace.existing_url()))
     if not verdict.faults:  # Altered events may not even parse.
         reader = Reader.of(workspace)
         with text.progress("Replaying") as advance:
@@ -41,16 +41,12 @@ def check_roles(as_json: Json = False) -> None:
         text.show_json({"ok": True, "roles": [brief.model_dump() for brief in briefs]})
         return
     rows = [(it.name, it.version, it.mode, ", ".join(it.writes)) for it in briefs]
-    idle = [
-        f"{it.name}: `triggers` and `escalates` are valid, but nothing runs them yet."
-        for it in briefs
-        if it.triggers or it.escalates
-    ]
+    idle = [f"{it.name}: `escalates` is valid, but nothing runs it yet." for it in briefs if it.escalates]
     text.show([*text.table(("Role", "Version", "Mode", "Writes"), rows), "", "The briefs are valid.", *idle])
 
 
 @roles.command("schema")
-def brief_schema() -> None:
+def brief_schema(as_json: Json = True) -> None:
     """Print the JSON Schema of a brief, for an editor."""
     from roles.brief import Brief
 

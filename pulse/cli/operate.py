@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +11,11 @@ from pulse.cli import text
 from pulse.cli.shared import Json, open_reader, start
 
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The API's port; 0 takes a free one.")]
+_TROUBLES = {
+    "escalation": "The supervisor has escalated",
+    "database_trouble": "The database is not answering",
+    "refused_edit": "An edit was refused, so the files before it stay in force",
+}
 
 
 def demo(
@@ -48,40 +53,68 @@ def serve(
 
 
 def status(as_json: Json = False) -> None:
-    """Show the actors and the sources."""
+    """Show the actors, the queues and the sources."""
     from ledger.times import now_us
     from pulse.status import workspace_status
-    from pulse.writing import running_serve
+    from pulse.writing import is_served, running_serve
 
-    client = running_serve(start())
-    found = client.status() if client else workspace_status(open_reader(), None, now_us())
+    if client := running_serve(start()):
+        found, state = client.status(), f"Serving at {client.url}"
+    else:
+        reader = open_reader()
+        found = workspace_status(reader, None, now_us()) | {"serving": is_served(reader.store)}
+        state = "Served elsewhere: set PULSE_URL to see the actors" if found["serving"] else "Not serving"
     if as_json:
         text.show_json(found)
-        return
-    state = f"Serving at {client.url}" if client else "Not serving"
-    lines = [f"{state}. {text.count(found['events'], 'event')} in {found['database']}."]
+    else:
+        text.show(_status_lines(state, found))
+
+
+def reload(as_json: Json = False) -> None:
+    """Put edited settings, predicates and briefs in force, or say why they are refused."""
+    from pulse.writing import writing
+
+    with writing(start()) as (_, destination):
+        destination.reload()
+    if as_json:
+        text.show_json({"ok": True})
+    else:
+        text.show(["The workspace's files are in force."])
+
+
+def resume(as_json: Json = False) -> None:
+    """Have the supervisor start shards again, after it has escalated."""
+    from pulse.writing import running_serve
+
+    if not (client := running_serve(start())):
+        raise PulseError("Nothing is serving this workspace. Run `pulse serve`, or set PULSE_URL.")
+    client.resume()
+    if as_json:
+        text.show_json({"ok": True})
+    else:
+        text.show(["The supervisor is starting shards again."])
+
+
+def _status_lines(state: str, found: dict[str, Any]) -> list[str]:
+    size = "" if found["events"] is None else f" {text.count(found['events'], 'event')} in {found['database']}."
+    lines = [f"{state}.{size}"]
+    for key, label in _TROUBLES.items():
+        if found.get(key):
+            lines += ["", text.heading(label), *map(text.clean, found[key].split("\n"))]
+    if found["dead_letters"]:
+        lines += ["", f"{text.count(found['dead_letters'], 'event')} set aside: see `pulse dead-letters`."]
+    if found["outbox"]:
+        lines += ["", f"Outbox: {', '.join(f'{n:,} {it}' for it, n in found['outbox'].items())}. See `pulse outbox`."]
     if found["actors"]:
         rows = [
-            (it["role"], it["pid"], it["state"], it["epoch"], len(it["partitions"]) or "") for it in found["actors"]
+            (it["role"], it["pid"], it["state"], it["epoch"], len(it["partitions"]) or "", it.get("brief_version"))
+            for it in found["actors"]
         ]
-        lines += ["", *text.table(("Role", "Pid", "State", "Epoch", "Partitions"), rows)]
+        lines += ["", *text.table(("Role", "Pid", "State", "Epoch", "Partitions", "Brief"), rows)]
     if found["sources"]:
         sources = [
             (it["name"], ", ".join(it["covers"]), it["covered_until"], "stale" if it["stale"] else "live")
             for it in found["sources"]
         ]
         lines += ["", *text.table(("Source", "Covers", "Until", "State"), sources)]
-    text.show(lines)
-
-
-def reload(as_json: Json = False) -> None:
-    """Put edited settings, predicates and briefs in force. Any command that writes does so too."""
-    from pulse.writing import Host, writing
-
-    with writing(start()) as (reader, destination):
-        if not isinstance(destination, Host):
-            raise PulseError("`pulse serve` is running, and reads the files only when it starts. Restart it.")
-    if as_json:
-        text.show_json({"rules": reader.config.rules.digest})
-    else:
-        text.show(["The workspace's files are in force."])
+    return lines

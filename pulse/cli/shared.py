@@ -37,9 +37,8 @@ def open_reader() -> "Reader":
 
 
 def warn_of_edits(workspace: "Workspace", reader: "Reader") -> None:
-    if edited := workspace.edited_since(reader.config.texts):
-        advice = "Run `pulse reload`, or restart `pulse serve`."
-        typer.echo(f"Edits to {', '.join(edited)} are not in force yet. {advice}", err=True)
+    if not workspace.served_at and (edited := workspace.edited_since(reader.config.texts)):
+        typer.echo(f"Edits to {', '.join(edited)} are not in force yet. Run `pulse reload`.", err=True)
 
 
 def moment(text: str | None, reader: "Reader", option: str) -> int | None:

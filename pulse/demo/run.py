@@ -18,8 +18,8 @@ from pulse.workspace import Workspace
 
 def run_demo(port: int, once: bool) -> None:
     # The invented company must never reach a real ledger or cluster.
-    for name in ("PULSE_DATABASE_URL", "PULSE_API_TOKEN", "RAY_ADDRESS"):
-        os.environ.pop(name, None)
+    for name in [name for name in os.environ if name.startswith("PULSE_") or name == "RAY_ADDRESS"]:
+        del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="pulse-demo-") as folder:
         home, now = Path(folder), datetime.now(UTC)
         written = company_files(now)

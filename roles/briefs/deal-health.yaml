@@ -30,6 +30,7 @@ skills:
   - read_crm_export
   - read_transcript
   - extract_evidence
+  - post_webhook
 
 spawns: []
 triggers: []

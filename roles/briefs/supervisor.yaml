@@ -9,6 +9,11 @@ reads:
   - crm_export
   - configured
   - stage_durations
+  - trigger_set
+  - trigger_fired
+  - ledger_fault
+  - supervisor_escalation
+  - supervisor_resumed
   - record
 
 writes:
@@ -16,13 +21,24 @@ writes:
   - crm_export
   - configured
   - stage_durations
+  - trigger_set
+  - trigger_fired
+  - ledger_fault
+  - supervisor_escalation
+  - supervisor_resumed
 
-skills: []
+skills:
+  - measure_stages
+  - verify_chain
+  - post_webhook
 
 spawns:
   - deal-health
 
-triggers: []
+triggers:
+  - {cron: "15 2 * * *", skill: measure_stages}
+  - {cron: "45 3 * * 0", skill: verify_chain}
+
 escalates: []
 
 never:

@@ -1,6 +1,6 @@
 import pytest
 
-from actors.writer import Batch, Receipt
+from actors.batches import Batch, Receipt
 from ledger.errors import Fenced, TooLarge, Unavailable
 from tests.support.deals import Bench, admitted, crm, day, edited, event, retraction, said, through, view
 

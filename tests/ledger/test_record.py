@@ -2,6 +2,7 @@
 
 import pytest
 
+from actors.jobs import measure_stages
 from ledger.errors import NotFound
 from ledger.record.normalise import normalise
 from ledger.record.schema import FIELDS
@@ -59,7 +60,7 @@ def test_decay_follows_the_segments_own_median_once_twenty_deals_have_closed(clo
     bench = Bench().send(said("pain.risksSurfaced", "late"))
     for n in range(closed):
         bench.send(crm(-20, deal=f"d{n}", crm_stage="Contract Sent"), crm(-10, deal=f"d{n}", crm_stage="Closed Won"))
-    bench.host.keeper.measure_stages()
+    measure_stages(bench.host.keeper)
     assert bench.deal(10)["record"]["pain"]["confidence"] == confidence
 
 

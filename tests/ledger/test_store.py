@@ -1,6 +1,7 @@
 """One contract, on SQLite and on PostgreSQL."""
 
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import pytest
 import sqlalchemy as sa
@@ -70,7 +71,7 @@ def test_a_key_is_stored_once_and_its_batch_is_all_or_nothing(store):
 
 def test_a_writer_that_missed_its_own_commit_cannot_fork_the_chain(store):
     lease = store.take("deal", [0])
-    unaware = type(lease)("deal", dict(lease.heads))
+    unaware = deepcopy(lease)
     store.append(lease, [note("a")], 5)
     with pytest.raises(Fenced):
         store.append(unaware, [note("b")], 5)
@@ -116,8 +117,8 @@ def test_the_database_itself_refuses_to_change_an_event(store, change):
         ),
         (events.update().where(events.c.key == "b").values(author="eve"), "does not follow from the event before it"),
         (events.update().where(events.c.key == "b").values(at_us=2), "does not follow from the event before it"),
-        (events.delete().where(events.c.key == "b"), "positions 2 to 2 are missing"),
-        (events.delete().where(events.c.key == "c"), "positions 3 to 3 are missing"),
+        (events.delete().where(events.c.key == "b"), "position 2 is missing, before position 3 (key 'c'"),
+        (events.delete().where(events.c.key == "c"), "position 3 is missing, at the end"),
         (leases.update().values(position=0, head=b""), "events beyond the recorded head"),
     ],
 )

@@ -2,8 +2,8 @@ import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
+from actors.batches import Batch
 from actors.config import Config, shipped_texts
-from actors.writer import Batch
 from ledger.errors import InvalidInput
 from ledger.events import make_event
 from ledger.times import now_us

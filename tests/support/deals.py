@@ -5,8 +5,8 @@ import json
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
+from actors.batches import Batch
 from actors.config import Config, shipped_texts
-from actors.writer import Batch
 from ledger.intake import admit
 from ledger.store import Store
 from ledger.times import to_us

@@ -1,4 +1,4 @@
-"""Leases, events and stored records."""
+"""Leases, events, stored records and the outbox."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,7 +8,7 @@ down_revision = None
 
 _FIXED = (
     "stream", "partition", "position", "at_us", "scope", "key", "type", "recorded_us", "author", "backfill",
-    "version", "digest", "chain",
+    "version", "epoch", "digest", "chain",
 )  # fmt: skip
 # The one change allowed to an event is erasure: its body and salt are removed together.
 _NOT_AN_ERASURE = " OR ".join(
@@ -22,6 +22,7 @@ def upgrade() -> None:
         sa.Column("stream", sa.Text, primary_key=True),
         sa.Column("partition", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("epoch", sa.BigInteger, nullable=False),
+        sa.Column("generation", sa.BigInteger, nullable=False),
         sa.Column("holder", sa.Text, nullable=False),
         sa.Column("position", sa.BigInteger, nullable=False),
         sa.Column("head", sa.LargeBinary, nullable=False),
@@ -29,7 +30,15 @@ def upgrade() -> None:
     op.bulk_insert(
         leases,
         [
-            {"stream": stream, "partition": partition, "epoch": 0, "holder": "", "position": 0, "head": b""}
+            {
+                "stream": stream,
+                "partition": partition,
+                "epoch": 0,
+                "generation": 0,
+                "holder": "",
+                "position": 0,
+                "head": b"",
+            }
             for stream, count in (("deal", 32), ("workspace", 1))
             for partition in range(count)
         ],
@@ -48,6 +57,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text, nullable=False),
         sa.Column("backfill", sa.Boolean, nullable=False),
         sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("epoch", sa.BigInteger, nullable=False),
         sa.Column("salt", sa.LargeBinary),
         sa.Column("digest", sa.LargeBinary, nullable=False),
         sa.Column("chain", sa.LargeBinary, nullable=False),
@@ -59,6 +69,17 @@ def upgrade() -> None:
         sa.Column("length", sa.Integer, nullable=False),
         sa.Column("rules", sa.Text, nullable=False),
         sa.Column("snapshot", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "outbox",
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("destination", sa.Text, nullable=False),
+        sa.Column("body", sa.Text, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("due_us", sa.BigInteger, nullable=False),
+        sa.Column("note", sa.Text, nullable=False),
+        sa.Index("outbox_due", "state", "destination", "due_us"),
     )
     if op.get_bind().dialect.name == "sqlite":
         refuse = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"

@@ -1,0 +1,49 @@
+"""What is sent to a writer, and what it answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger.errors import PulseError
+from ledger.events import Event
+
+
+class Batch(NamedTuple):
+    """Written in one commit, or refused whole."""
+
+    events: Sequence[Event]
+    author: str
+    backfill: bool = False
+    skills: Sequence[str] = ()  # Those that produced the events.
+    dry_run: bool = False
+    lethal: bool = False  # Handling these has killed writers, so they go straight to the dead letters.
+
+
+class Receipt(NamedTuple):
+    accepted: int = 0
+    duplicates: int = 0
+    # The scope and key of each event whose key is taken by other content. If there are any, nothing was written.
+    conflicts: Sequence[tuple[str, str]] = ()
+    dead_letters: int = 0
+
+    def counts(self) -> dict[str, int]:
+        set_aside = {"dead_letters": self.dead_letters} if self.dead_letters else {}
+        return {"accepted": self.accepted, "duplicates": self.duplicates, **set_aside}
+
+
+Results = list[Receipt | PulseError]
+
+
+def total(receipts: Sequence[Receipt]) -> Receipt:
+    return Receipt(
+        sum(receipt.accepted for receipt in receipts),
+        sum(receipt.duplicates for receipt in receipts),
+        [conflict for receipt in receipts for conflict in receipt.conflicts],
+        sum(receipt.dead_letters for receipt in receipts),
+    )
+
+
+def receipt_of(results: Results) -> Receipt:
+    """For a caller that submitted one batch."""
+    if isinstance(results[0], PulseError):
+        raise results[0]
+    return results[0]

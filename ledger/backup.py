@@ -1,0 +1,123 @@
+"""A backup is a SQLite ledger in one file, whatever it was taken from. It migrates as any ledger does."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from ledger.database import end_transactions_of, insert_new, insert_rows, sqlite_url, transaction
+from ledger.errors import PulseError, Unavailable
+from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
+from ledger.store import Store
+from ledger.tables import events, leases, outbox, records
+
+_ROWS_AT_ONCE = 5_000
+
+
+def back_up(store: Store, path: Path) -> int:
+    """One consistent moment, while writers go on. Returns the number of events."""
+    with transaction(store.engine) as source:
+        is_sqlite = source.dialect.name == "sqlite"
+        source.exec_driver_sql("BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        return _write_file(source, path)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Store]:
+    """A checked and migrated copy. The backup itself is only read."""
+    with tempfile.TemporaryDirectory(prefix="pulse-restore-") as folder:
+        copy = Path(shutil.copyfile(path, Path(folder, "backup.db")))
+        try:
+            with closing(Store(sqlite_url(copy))) as backup:
+                faults = [fault for stream in PARTITIONS for fault in backup.chain_faults(stream)]
+                is_a_ledger = any(head.position for head in backup.heads(WORKSPACE_STREAM).values())
+        except Unavailable as error:
+            raise PulseError(f"{path} is not a whole Pulse backup: {str(error).rpartition('failed: ')[2]}.") from None
+        if faults or not is_a_ledger:
+            raise PulseError(f"{path} is not a sound Pulse backup: {faults[0] if faults else 'it holds no ledger'}.")
+        with closing(Store(sqlite_url(copy))) as backup:
+            yield backup
+
+
+def restore(store: Store, backup: Store, now_us: int, keep_replaced_at: Path | None) -> int:
+    """One transaction, which fences every writer. A ledger with deals is replaced only if it may be kept in a file."""
+    with transaction(backup.engine) as source, transaction(store.engine) as target:
+        end_transactions_of(target, set(target.scalars(sa.select(leases.c.holder))) - {store.holder, ""})
+        target.execute(leases.update().values(epoch=leases.c.epoch))  # From here on nobody else can commit.
+        if keep_replaced_at:
+            _write_file(target, keep_replaced_at)
+        elif (
+            target.scalar(
+                sa.select(leases.c.partition).where(leases.c.stream == DEAL_STREAM, leases.c.position > 0).limit(1)
+            )
+            is not None
+        ):
+            raise PulseError("This workspace already has deals. To put the backup in their place, add --replace.")
+        generations = [
+            connection.scalar(sa.select(sa.func.max(leases.c.generation))) or 0 for connection in (source, target)
+        ]
+        with _unguarded(target):
+            # What this ledger has sent, or may have, stays on record so that it is not sent again.
+            target.execute(outbox.delete().where(outbox.c.state.in_(("pending", "held"))))
+            target.execute(records.delete())
+            count = _replace(source, target)
+        target.execute(leases.update().values(generation=max(now_us, max(generations) + 1), holder=""))
+        waiting = outbox.c.state.in_(("pending", "sending"))
+        target.execute(
+            outbox.update().where(waiting).values(state="held", note="waiting at a restore; it may have been sent")
+        )
+        return count
+
+
+def _write_file(source: sa.Connection, path: Path) -> int:
+    if path.exists():
+        raise PulseError(f"{path} already exists, and a backup overwrites nothing. Choose another name.")
+    with tempfile.TemporaryDirectory(prefix=".pulse-backup-", dir=path.parent) as folder:
+        draft = Path(folder, "draft.db")
+        draft.touch(mode=0o600)
+        with closing(Store(sqlite_url(draft))) as copy, transaction(copy.engine) as target:
+            target.exec_driver_sql("PRAGMA journal_mode=DELETE")
+            count = _replace(source, target)
+        draft.rename(path)
+    directory = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(directory)
+    finally:
+        os.close(directory)
+    return count
+
+
+def _replace(source: sa.Connection, target: sa.Connection) -> int:
+    """Stored records are left behind: they are only a cache."""
+    streaming = {"yield_per": _ROWS_AT_ONCE}
+    # Updated in place, so that a writer waiting on a lease row finds it changed and not gone.
+    for lease in source.execute(leases.select()).mappings().all():
+        same = sa.and_(leases.c.stream == lease["stream"], leases.c.partition == lease["partition"])
+        target.execute(leases.update().where(same).values(**lease))
+    for found in source.execute(outbox.select(), execution_options=streaming).mappings().partitions():
+        insert_new(target, outbox, [dict(row) for row in found])
+    target.execute(events.delete())
+    count = 0
+    for rows in source.execute(events.select(), execution_options=streaming).partitions():
+        insert_rows(target, events, list(map(tuple, rows)))
+        count += len(rows)
+    return count
+
+
+@contextmanager
+def _unguarded(connection: sa.Connection) -> Iterator[None]:
+    """Lifts the append-only triggers for this transaction alone. On an error, the rollback puts them back."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("ALTER TABLE events DISABLE TRIGGER events_stay")
+        yield
+        connection.exec_driver_sql("ALTER TABLE events ENABLE TRIGGER events_stay")
+        return
+    definition = connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE name = 'events_stay'").scalar()
+    connection.exec_driver_sql("DROP TRIGGER IF EXISTS events_stay")
+    yield
+    if definition:
+        connection.exec_driver_sql(definition)

@@ -1,0 +1,52 @@
+"""Commands that copy the ledger out and back, also while serving."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ledger.errors import PulseError
+from pulse.cli import text
+from pulse.cli.shared import Json, start
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup.")]
+
+
+def backup(file: File, as_json: Json = False) -> None:
+    """Copy the ledger, with the settings, rules and briefs in force, into one new file."""
+    from ledger.backup import back_up
+    from ledger.store import Store
+
+    if not file.parent.is_dir():
+        raise PulseError(f"There is no folder {file.parent}.")
+    events = back_up(Store(start().existing_url()), file)
+    if as_json:
+        text.show_json({"file": str(file), "events": events})
+    else:
+        text.show([f"Wrote {text.count(events, 'event')} to {text.clean(file)}."])
+
+
+def restore(
+    file: File,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace a ledger that has deals.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Put a backup into this workspace's database, SQLite or PostgreSQL. Nothing in it is sent again."""
+    from actors.config import recorded_texts
+    from ledger import backup, outbox
+    from ledger.store import Store
+    from ledger.times import from_us, now_us
+
+    workspace, moment_us = start(), now_us()
+    with backup.opened(file) as source:
+        workspace.create()
+        store = Store(workspace.url)
+        replaced = workspace.home / f"replaced-{from_us(moment_us):%Y%m%dT%H%M%S.%f}.db" if replace else None
+        events = backup.restore(store, source, moment_us, replaced)
+        kept = [*([replaced] if replaced else []), *workspace.adopt(recorded_texts(source) or {})]
+    held = outbox.counts(store).get("held", 0)
+    if as_json:
+        text.show_json({"events": events, "held": held, "kept": list(map(str, kept))})
+        return
+    lines = [f"Restored {text.count(events, 'event')}.", *(f"Kept what was here before as {path}." for path in kept)]
+    text.show([*lines, *([f"{text.count(held, 'message')} held for review: see `pulse outbox`."] if held else [])])

@@ -1,0 +1,91 @@
+"""What the web process keeps an eye on: the workspace's files, and the supervisor."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import structlog
+
+from actors.config import Config
+from ledger.errors import PulseError, Unavailable
+from pulse.reading import Reader
+from pulse.workspace import Workspace
+from supervisor.agents import Agents, Silent, Superseded
+from supervisor.router import Router
+
+WATCH_S = 0.5
+# Files must have stood still this long, so that an edit over several of them is taken as one.
+SETTLE_S = 1
+log = structlog.get_logger()
+
+
+class Minder:
+    def __init__(self, workspace: Workspace, reader: Reader, agents: Agents) -> None:
+        self.reader, self.agents = reader, agents
+        self.router = Router(agents, reader.config.settings.shards)
+        self.refused_edit: str | None = None
+        self._workspace = workspace
+        self._reloading = asyncio.Lock()
+
+    async def reload(self) -> None:
+        """A bad edit raises, and changes nothing."""
+        async with self._reloading:
+            try:
+                config = await asyncio.to_thread(lambda: self._workspace.config(self.reader.config.texts).checked())
+                if config.digest != self.reader.config.digest:
+                    await self._put_in_force(config)
+                    log.info("reloaded", config=config.digest)
+            except Unavailable:
+                raise
+            except (PulseError, OSError) as error:
+                self.refused_edit = str(error)
+                log.error("edit_refused", cause=self.refused_edit)
+                raise error if isinstance(error, PulseError) else PulseError(str(error)) from None
+            self.refused_edit = None
+
+    async def watch_files(self) -> None:
+        handled = None
+        while True:
+            before = self._workspace.stamps()
+            await asyncio.sleep(SETTLE_S)
+            if handled != before == self._workspace.stamps():
+                try:
+                    await self.reload()
+                except Unavailable:
+                    continue
+                except PulseError:  # Logged, and shown by `pulse status` until the next edit.
+                    pass
+                handled = before
+
+    async def watch_supervisor(self, stop: Callable[[], None]) -> None:
+        silent_s = 0.0
+        while True:
+            asked_s = time.monotonic()
+            try:
+                status = await self.agents.status()
+            except Superseded:
+                log.info("superseded", by="a later `pulse serve` on the same ledger")
+                return stop()
+            except Silent:
+                silent_s += min(time.monotonic() - asked_s, 5)
+                # Starting a process may take longer than answering, so it is given more time than a shard.
+                if silent_s > self.reader.config.settings.supervision.hung_after_s + 10:
+                    log.warning("supervisor_hung")
+                    self.agents.restart_supervisor()
+                    silent_s = 0
+            else:
+                silent_s = 0
+                # A restore, or a reload whose answer was lost, can leave the ledger under other files than these.
+                if status["config"] not in (None, self.reader.config.digest) and not self._reloading.locked():
+                    with suppress(PulseError):
+                        await self.reload()
+                        async with self._reloading:
+                            await self._put_in_force(self.reader.config)
+            await asyncio.sleep(WATCH_S)
+
+    async def _put_in_force(self, config: Config) -> None:
+        async with self.router.paused():
+            await self.agents.reload(config.texts)
+            self.router.resize(config.settings.shards)
+            self.reader.config = config

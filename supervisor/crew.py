@@ -1,0 +1,218 @@
+"""The shard actors of one run: watches them, and carries out the plan."""
+
+import threading
+import time
+import uuid
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+import ray
+import structlog
+from ray.exceptions import RayError
+
+from actors.config import Config
+from actors.deal_health import ROLE
+from actors.shell import Assignment, Report, Shell
+from ledger.errors import Unavailable
+from supervisor.plan import Assign, End, Escalate, Seen, Spawn, assignments, reconcile
+from supervisor.run import Run, last_line
+
+WATCH_S = 0.2
+RETRY_S = 0.25
+TAKEOVER_WAIT_S = 30
+# Starting a process takes a core for a second. A takeover and its first writes come before that.
+SPAWN_AFTER_TAKEOVER_S = 0.3
+log = structlog.get_logger()
+
+
+@dataclass
+class _Member:
+    handle: Any
+    is_adopted: bool = False
+    heard_s: float = field(default_factory=time.monotonic)
+    report: Report | None = None
+    assignment: Assignment | None = None
+    is_taking: bool = False
+    serving: Report | None = None  # Its answer to the takeover.
+
+
+class Crew:
+    def __init__(self, run: Run) -> None:
+        self.failovers = 0
+        self.escalation: str | None = None
+        self._run = run
+        self._changed = threading.Condition()
+        self._config: Config | None = None
+        self._wanted: list[Assignment] = []
+        self._crashes_s: deque[float] = deque(maxlen=10_000)
+        self._last_crash = self._trouble = ""
+        self._no_spawn_until_s = 0.0
+        self._members: dict[str, _Member] = {}
+        with self._changed:  # Shards outlive a supervisor, so a restarted one adopts them.
+            for name, handle in run.actors(ROLE).items():
+                self._enlist(name, _Member(handle, is_adopted=True))
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def want(self, config: Config | None, generation: int = 0) -> None:
+        """With None it ends every shard, for good."""
+        with self._changed:
+            self._config = config
+            self._wanted = assignments(config.settings.shards, config.digest, generation) if config else []
+            for name in [] if config else list(self._members):
+                self._end(name, None)
+            self._reconcile()
+
+    def resume(self) -> None:
+        with self._changed:
+            self.escalation = None
+            self._crashes_s.clear()
+
+    def writer_of(self, slot: int, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
+        """A caller that saw a writer fail says so. One that is only fenced takes its leases again."""
+        with self._changed:
+            if member := self._members.get(failed or ""):
+                if crashed:
+                    self._end(failed or "", "it died with a batch in hand")
+                else:
+                    member.serving = None
+                self._reconcile()
+            self._trouble = ""
+            self._changed.wait_for(lambda: self._writer(slot) or self._is_hopeless(slot), TAKEOVER_WAIT_S)
+            return self._writer(slot) or Unavailable(
+                self._trouble or self.escalation or "Some deals have no writer at the moment. Send again."
+            )
+
+    def is_ready(self) -> bool:
+        return bool(self._wanted) and all(self._writer(slot) for slot in range(len(self._wanted)))
+
+    def reports(self) -> list[Report]:
+        """Writers by slot, then standbys."""
+        members = [member for member in list(self._members.values()) if member.report]
+        writers = [
+            it.serving._replace(deals_in_memory=it.report.deals_in_memory) for it in members if it.serving and it.report
+        ]
+        standbys = [Report(it.report.pid, it.report.config) for it in members if it.report and not it.assignment]
+        return sorted(writers, key=lambda report: report.assignment or ()) + standbys
+
+    def _writer(self, slot: int) -> tuple[str, Any] | None:
+        for name, it in list(self._members.items()):
+            # Until the ledger has said what is wanted, an adopted shard serves on as it was.
+            is_current = it.assignment in self._wanted or not self._wanted
+            if it.serving and it.assignment and it.assignment.slot == slot and is_current:
+                return name, it.handle
+        return None
+
+    def _is_hopeless(self, slot: int) -> bool:
+        has_candidate = any(not it.assignment or it.assignment.slot == slot for it in self._members.values())
+        return bool(self._trouble or (self.escalation and not has_candidate))
+
+    def _watch(self) -> None:
+        while True:
+            before_s = time.monotonic()
+            time.sleep(WATCH_S)
+            try:
+                with self._changed:
+                    if time.monotonic() - before_s > 1:  # It was this process that stood still, not the shards.
+                        for member in self._members.values():
+                            member.heard_s = time.monotonic()
+                    self._reconcile()
+            except Exception:  # Nothing else would restart this thread.
+                log.exception("supervision_failed")
+
+    def _enlist(self, name: str, member: _Member) -> None:
+        self._members[name] = member
+        threading.Thread(target=self._listen, args=(name, member), daemon=True).start()
+
+    def _listen(self, name: str, member: _Member) -> None:
+        while name in self._members:
+            config, last = self._config, member.report
+            texts = dict(config.texts) if config and last and last.config != config.digest else None
+            try:
+                report: Report = ray.get(member.handle.tick.remote(texts, last is None))
+            except RayError as error:
+                with self._changed:
+                    self._end(name, last_line(error))
+                    self._reconcile()
+                return
+            with self._changed:
+                member.report, member.heard_s = report, time.monotonic()
+                if last is None:
+                    member.assignment, member.serving = report.assignment, report if report.assignment else None
+                    self._reconcile()
+
+    def _reconcile(self) -> None:
+        self._changed.notify_all()
+        if not self._config:
+            return
+        now_s, limits = time.monotonic(), self._config.settings.supervision
+        seen = {
+            name: Seen(
+                bool(it.report) or now_s - it.heard_s > limits.hung_after_s if it.is_adopted else bool(it.report),
+                it.assignment,
+                it.is_taking,
+                bool(it.serving),
+                now_s - it.heard_s,
+                it.report.stalled_s if it.report else 0,
+            )
+            for name, it in self._members.items()
+        }
+        if any(it.is_adopted and not seen[name].has_answered for name, it in self._members.items()):
+            return  # It may hold a slot that only looks vacant.
+        ages_s = [now_s - at_s for at_s in self._crashes_s]
+        for action in reconcile(self._wanted, seen, limits, ages_s, bool(self.escalation)):
+            match action:
+                case Assign(name, assignment):
+                    member = self._members[name]
+                    member.assignment, member.is_taking, member.serving = assignment, True, None
+                    taking = member.handle.take.remote(assignment, dict(self._config.texts))
+                    self._no_spawn_until_s = now_s + SPAWN_AFTER_TAKEOVER_S if not self._trouble else 0
+                    threading.Thread(target=self._await_takeover, args=(name, member, taking), daemon=True).start()
+                case End(name, crashed):
+                    self._end(name, "it hung" if crashed else None)
+                case Spawn() if now_s >= self._no_spawn_until_s:
+                    name = self._run.name(f"{ROLE}-{uuid.uuid4().hex[:8]}")
+                    shell = self._run.actor(Shell, name, max_concurrency=4)
+                    self._enlist(
+                        name, _Member(shell.remote(self._run.url, dict(self._config.texts), self._run.readable_logs))
+                    )
+                case Escalate(crashes):
+                    self.escalation = (
+                        f"Shards failed {crashes} times in {limits.restart_window_s:g} s, so no more are started. "
+                        f"The last cause: {self._last_crash}. Fix it, then run `pulse resume`."
+                    )
+                    log.error("escalated", reason=self.escalation)
+
+    def _await_takeover(self, name: str, member: _Member, taking: Any) -> None:
+        try:
+            answer: Report | Unavailable = ray.get(taking)
+        except RayError as error:
+            with self._changed:
+                self._end(name, last_line(error))
+                self._reconcile()
+            return
+        if isinstance(answer, Unavailable):  # The database's trouble, so it costs the actor nothing.
+            with self._changed:
+                self._trouble = str(answer)
+                self._changed.notify_all()
+            time.sleep(RETRY_S)
+        with self._changed:
+            member.is_taking = False
+            if isinstance(answer, Report):
+                member.serving, self._trouble = answer, ""
+            self._reconcile()
+        if isinstance(answer, Report):
+            log.info(
+                "writer_started", pid=answer.pid, epoch=answer.epoch, slot=answer.assignment and answer.assignment.slot
+            )
+
+    def _end(self, name: str, crash: str | None) -> None:
+        if not (member := self._members.pop(name, None)):
+            return
+        if crash:
+            self._crashes_s.append(time.monotonic())
+            self._last_crash = crash.rstrip(".")
+            self.failovers += bool(member.assignment)
+            log.warning("actor_lost", pid=member.report and member.report.pid, cause=crash)
+        # A frozen one may hold SQLite's lock, which only its death frees. A takeover does not wait for Ray's answer.
+        threading.Thread(target=ray.kill, args=(member.handle,), daemon=True).start()

@@ -1,0 +1,100 @@
+"""What the holder of the workspace lease runs under one configuration: the schedule and the outbox's couriers."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+import httpx
+import orjson
+import structlog
+
+from actors import deal_health
+from actors.announce import JOBS
+from actors.config import Config
+from actors.jobs import JOB_OF
+from actors.keeper import Keeper
+from ledger.errors import Fenced, PulseError, Unavailable
+from ledger.outbox import Row
+from ledger.store import Store
+from ledger.times import now_us
+from skills.deliver.outcome import Outcome
+from skills.deliver.webhook import post_webhook
+from supervisor.courier import Courier, Destination
+from supervisor.schedule import Scheduler
+
+POLL_S = 0.5
+log = structlog.get_logger()
+
+
+def take_office(store: Store, config: Config) -> Keeper:
+    """A brief under which the supervisor could not work is refused before it is recorded."""
+    keeper = Keeper(store, config, now_us)
+    keeper.require("spawn", deal_health.ROLE)
+    keeper.put_in_force()
+    return keeper
+
+
+def destinations(keeper: Keeper) -> list[Destination]:
+    webhooks = keeper.config.settings.webhooks
+    client = httpx.Client() if webhooks else None
+    return [
+        Destination(JOBS, partial(_run_job, keeper), per_minute=600, idempotent=True),
+        *(
+            Destination(it.name, partial(_post, client, it.url_from), it.per_minute, it.idempotent)
+            for it in webhooks
+            if client
+        ),
+    ]
+
+
+class Office:
+    def __init__(self, keeper: Keeper) -> None:
+        self.keeper, self.config = keeper, keeper.config
+        self._closed = threading.Event()
+        self._repeat(Scheduler(keeper).step, lambda: POLL_S)
+        for destination in destinations(keeper):  # A thread each, so that a slow one holds up no other.
+            courier = Courier(keeper, destination)
+            self._repeat(courier.step, partial(_pause_s, courier))
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _repeat(self, step: Callable[[], bool], pause_s: Callable[[], float]) -> None:
+        def run() -> None:
+            while not self._closed.is_set():
+                try:
+                    if not step():
+                        self._closed.wait(pause_s())
+                except Fenced:
+                    return
+                except Unavailable:  # The supervisor's own check reports the outage.
+                    self._closed.wait(POLL_S)
+                except Exception:
+                    log.exception("duty_failed")
+                    self._closed.wait(60)
+
+        threading.Thread(target=run, daemon=True).start()
+
+
+def _pause_s(courier: Courier) -> float:
+    wait_s = (courier.free_us - now_us()) / 1e6
+    return wait_s if wait_s > 0 else POLL_S
+
+
+def _post(client: httpx.Client, url_from: str, row: Row) -> Outcome:
+    return post_webhook(client, url_from, row.key, row.body)
+
+
+def _run_job(keeper: Keeper, row: Row) -> Outcome:
+    fired = orjson.loads(row.body)
+    brief = keeper.config.briefs.get(fired["role"])
+    if not brief or fired["skill"] not in brief.skills:
+        return Outcome("refused", f"the brief of {fired['role']} no longer grants {fired['skill']}")
+    try:
+        JOB_OF[fired["skill"]](keeper)
+    except Exception as error:
+        return Outcome(
+            "refused" if isinstance(error, PulseError) and not isinstance(error, Unavailable) else "not_sent",
+            repr(error)[:300],
+        )
+    return Outcome("sent")
