@@ -107,6 +107,7 @@ class Cluster:
             *("--num-cpus=1", "--num-gpus=0", f"--object-store-memory={OBJECT_STORE_BYTES}"),
             *(f"--min-worker-port={first_port}", f"--max-worker-port={first_port + PORTS_PER_NODE - 1}"),
             f"--dashboard-agent-listen-port={free_port()}",
+            f"--temp-dir={self._temp}/{number}",  # In a shared one, each node would unpack a job over the other's copy.
         ]
         path = f"{BIN}{os.pathsep}{self._given.get('PATH', os.defpath)}"  # A job's `python` is the tests' own.
         environment = FAST_DETECTION | self._given | self.environment | {"PATH": path, "PYTHONUNBUFFERED": "1"}
