@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint setup pins
+.PHONY: demo test chaos lint setup pins
 
 demo: $(READY)
 	@$(BIN)/pulse demo --once
 
 test: $(READY)
 	$(BIN)/pytest
+
+chaos: $(READY)
+	PULSE_TEST_FAULTS=200 $(BIN)/pytest -s tests/supervisor/test_chaos.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import PARTITIONS, make_event
 from ledger.store import Append, Store
 from ledger.tables import events, leases, metadata
+from tests.support.ledgers import tamper
 
 
 def note(key, partition=0, deal="acme", at_us=1, **rest):
@@ -20,15 +21,6 @@ def note(key, partition=0, deal="acme", at_us=1, **rest):
 
 def keys(store):
     return [(it.partition, it.position, it.key) for it in store.read("deal")]
-
-
-def tamper(store, statement):
-    """As someone with the database's password would."""
-    suffix = " ON events" if store.engine.dialect.name == "postgresql" else ""
-    with store.engine.begin() as connection:
-        for trigger in ("events_stay", "events_hold"):
-            connection.exec_driver_sql(f"DROP TRIGGER {trigger}{suffix}")
-        connection.execute(statement)
 
 
 def test_positions_have_no_gaps_within_a_partition(store):

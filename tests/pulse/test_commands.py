@@ -4,7 +4,11 @@ from contextlib import closing
 
 import pytest
 
+from ledger.store import Store
+from ledger.tables import events
+from tests.support.commands import Pulse
 from tests.support.deals import crm, jsonl, said, through
+from tests.support.ledgers import tamper
 
 
 @pytest.fixture
@@ -97,6 +101,20 @@ def test_an_edit_takes_effect_on_reload_and_a_bad_one_changes_nothing(acme):
 def test_a_predicate_file_that_would_be_ignored_is_refused(acme):
     (acme.home / "predicates/flag.json").write_text("{}")
     assert "Did you mean 'predicates/flags.json'?" in acme.refused("predicates", "check")
+
+
+def test_verify_names_a_row_that_was_edited_or_removed(tmp_path, url):
+    pulse = Pulse(tmp_path, url)
+    edited, removed, _ = raws = through("G1")
+    pulse.ok("ingest", pulse.write("e.jsonl", jsonl(raws)))
+    with closing(Store(url)) as store:
+        tamper(store, events.delete().where(events.c.key == removed["key"]))
+        with store.engine.begin() as connection:
+            connection.execute(events.update().where(events.c.key == edited["key"]).values(body="{}"))
+    checked = pulse.run("verify")
+    assert checked.returncode == 1
+    assert f"position 1 (key '{edited['key']}' of 'acme') has been altered" in checked.stdout
+    assert "position 2 is missing" in checked.stdout
 
 
 def test_stored_records_are_only_a_cache_and_verify_finds_a_wrong_one(acme):

@@ -2,16 +2,21 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 
+from pulse.workspace import Workspace
+
+ROOT = Path(__file__).parents[2]
 TOKEN = "token-for-tests"
 
 
@@ -35,8 +40,8 @@ def is_running(process):
 
 
 class Pulse:
-    def __init__(self, folder, url=None):
-        self.folder, self.home = folder, folder / "home"
+    def __init__(self, folder, url=None, home="home"):
+        self.folder, self.home = folder, folder / home
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PULSE_", "RAY_"))}
         self.environment = inherited | {"PULSE_HOME": str(self.home), "PULSE_API_TOKEN": TOKEN}
         if url:
@@ -76,6 +81,19 @@ class Pulse:
         assert old in text
         (self.home / name).write_text(text.replace(old, new, 1))
 
+    def config(self):
+        return Workspace(self.home).config()
+
+    def alter_code(self, name, old, new):
+        """Its processes run a changed copy of that file's package."""
+        code, package = self.folder / "code", Path(name).parts[0]
+        if not (code / package).exists():
+            shutil.copytree(ROOT / package, code / package)
+        text = (code / name).read_text()
+        assert old in text
+        (code / name).write_text(text.replace(old, new, 1))
+        self.environment["PYTHONPATH"] = str(code)
+
 
 class Served:
     """`pulse serve`, as a context manager."""
@@ -87,7 +105,9 @@ class Served:
     def __enter__(self):
         with self.log.open("a") as log:
             command = [*self.prefix, *self.pulse.command("serve", "--port", 0)]
-            self.process = psutil.Popen(command, env=self.pulse.environment, stderr=log, start_new_session=True)
+            self.process = psutil.Popen(
+                command, env=self.pulse.environment, cwd=self.pulse.folder, stderr=log, start_new_session=True
+            )
         self.url = wait_until(self._address)
         self.http = httpx.Client(
             base_url=self.url, headers={"Authorization": f"Bearer {TOKEN}"}, timeout=120, trust_env=False

@@ -22,6 +22,11 @@ def day(number):
     return START + timedelta(days=number)
 
 
+def today():
+    """As a value of `on`. What is dated long ago counts as history, and is not announced."""
+    return (datetime.now(UTC) - START).days
+
+
 def event(of_type, on=0, **rest):
     return {
         "type": of_type,

@@ -1,0 +1,64 @@
+"""A receiver of webhooks, on loopback."""
+
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from tests.support.deals import edited
+
+VARIABLE = "OPS_WEBHOOK_URL"
+
+
+class Request(NamedTuple):
+    key: str
+    event: dict
+    at_s: float
+
+
+def webhook_setting(extra="per_minute: 60000"):
+    """What to replace in pulse.yaml, and by what."""
+    hook = f"{{name: ops, url_from: {VARIABLE}, events: [handoff, supervisor_escalation], {extra}}}"
+    return "\nwebhooks: []", f"\nwebhooks: [{hook}]"
+
+
+def with_webhook(*extra):
+    return edited("pulse.yaml", *webhook_setting(*extra))
+
+
+class Receiver:
+    """Gives the `answers` in turn, and then 200. An answer is a status and headers, or None to hang up."""
+
+    def __init__(self):
+        self.requests, self.answers = [], []
+        receiver = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                length = int(self.headers["Content-Length"])
+                if len(body := self.rfile.read(length)) < length:
+                    return  # Its sender was killed.
+                receiver.requests.append(Request(self.headers["Idempotency-Key"], json.loads(body), time.monotonic()))
+                if answer := receiver.answers.pop(0) if receiver.answers else (200, {}):
+                    self.send_response(answer[0])
+                    for name, value in answer[1].items():
+                        self.send_header(name, value)
+                    self.end_headers()
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}/secret-path"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def keys(self):
+        return [request.key for request in self.requests]
