@@ -24,7 +24,7 @@ GATES, PLAYS, FLAGS, FORECAST, PARAMS = (
 STAGE_MAP = "stages.yaml"
 RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, STAGE_MAP)
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
-DERIVATION_VERSION = 1
+DERIVATION_VERSION = 2
 
 Variables = Mapping[str, Variable]
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
 from ledger.events import Entry
+from ledger.record.claims import from_rep
 from ledger.record.facts import Facts
 from ledger.record.history import History
-from ledger.record.schema import INDICES
+from ledger.record.schema import DEADLINE, EXISTS, INDICES
 from ledger.times import iso
 from predicates.rules import Rules
 
@@ -15,8 +16,8 @@ class Snapshot(TypedDict):
     """All that a deal's standing needs, with nothing in it that depends on the clock. This is the stored record."""
 
     parts: dict[str, Any]
-    # The same with a rep's own disputes ignored, if there are any that nobody else has agreed to.
-    undisputed: dict[str, Any] | None
+    # The same without what the rep alone says against other evidence, if they do. Caps read both.
+    without_rep: dict[str, Any] | None
     exited: list[str]
     first_us: int | None
     last_us: int
@@ -51,7 +52,7 @@ def replay(rules: Rules, entries: Iterable[Entry], with_deltas: bool = False) ->
             changed.clear()
     snapshot: Snapshot = {
         "parts": history.snapshot(),
-        "undisputed": _undisputed(history, ordered),
+        "without_rep": _without_rep(history, ordered),
         "exited": exited,
         "first_us": history.first_us,
         "last_us": history.last_us,
@@ -59,16 +60,21 @@ def replay(rules: Rules, entries: Iterable[Entry], with_deltas: bool = False) ->
     return Replayed(history, snapshot, deltas.found)
 
 
-def _undisputed(history: History, entries: list[Entry]) -> dict[str, Any] | None:
-    by_rep_alone = {
-        dispute.key
-        for disputes in history.disputes.values()
-        if all(dispute.data["source"] == "rep" for dispute in disputes)
-        for dispute in disputes
-    }
-    if not by_rep_alone:
+def _without_rep(history: History, entries: list[Entry]) -> dict[str, Any] | None:
+    """An entry that overrides someone else's is a dispute by other means, so both are left out."""
+    own = [entry for entry in history.evidence.values() if from_rep(entry)]
+    left_out = {it.key for disputes in history.disputes.values() if all(map(from_rep, disputes)) for it in disputes}
+    if own:
+        spoken_of = {_topic(entry) for entry in history.evidence.values() if not from_rep(entry)}
+        left_out.update(entry.key for entry in own if _topic(entry) in spoken_of)
+    if not left_out:
         return None
-    return History(history.basis, (entry for entry in entries if entry.key not in by_rep_alone)).snapshot()
+    return History(history.basis, (entry for entry in entries if entry.key not in left_out)).snapshot()
+
+
+def _topic(entry: Entry) -> str:
+    field: str = entry.data["field"]
+    return EXISTS if field == DEADLINE else field
 
 
 class _Deltas:

@@ -115,20 +115,27 @@ def _sentences(clauses: list[Clause]) -> dict[str, str]:
     return {clause.name: clause.missing for clause in clauses}
 
 
+def _cap_reasons(rules: Rules, snapshot: Snapshot, facts: Facts) -> dict[str, str]:
+    reasons = {cap.shape.id: cap.shape.says for cap in rules.caps if cap.when.run(facts)}
+    if snapshot["without_rep"] is None:
+        return reasons
+    # The rep's word lifts a cap only once someone else agrees.
+    others = Facts(Parts(snapshot["without_rep"]), facts.basis, facts.first_us, facts.now_us, facts.world)
+    others.verdicts = facts.verdicts
+    held = "The rep says otherwise; the manager has to agree."
+    return {cap.shape.id: f"{cap.shape.says} {held}" for cap in rules.caps if cap.when.run(others)} | reasons
+
+
 def _forecast(rules: Rules, snapshot: Snapshot, facts: Facts, outcome: str | None) -> dict[str, Any]:
     category, crm_stage = facts.crm["attributes"].get("forecast_category"), facts.crm_stage()
-    readings = [facts]
-    if snapshot["undisputed"] is not None:
-        # A rep's dispute lifts a cap only once someone else agrees.
-        readings.append(Facts(Parts(snapshot["undisputed"]), facts.basis, facts.first_us, facts.now_us, facts.world))
-        readings[1].verdicts = facts.verdicts
-    caps = [] if outcome else [cap.shape for cap in rules.caps if any(cap.when.run(it) for it in readings)]
+    reasons = {} if outcome else _cap_reasons(rules, snapshot, facts)
+    caps = [cap.shape for cap in rules.caps if cap.shape.id in reasons]
     default = rules.stage_bands[(crm_stage and crm_stage.stage) or facts.verdicts["stage"]]
     start = category if category not in (None, "closed") else (crm_stage and crm_stage.band) or default
     return {
         "band": "closed" if outcome else min([start, *(cap.band for cap in caps)], key=BANDS.index),
         "category": category,
         "caps": [cap.id for cap in caps],
-        "reasons": {cap.id: cap.says for cap in caps},
+        "reasons": {cap.id: reasons[cap.id] for cap in caps},
         "calibrated": False,
     }

@@ -21,9 +21,18 @@ def is_present(entry: Entry) -> bool:
     return entry.data.get("value", False) is not False
 
 
+def has_source(entry: Entry, source: str) -> bool:
+    return bool(entry.data["source"].casefold() == source)
+
+
 def from_buyer(entry: Entry) -> bool:
     """A rep's own entry is never buyer-verified, whatever side it names."""
-    return entry.data.get("side") == "buyer" and entry.data["source"] != "rep"
+    return entry.data.get("side") == "buyer" and not has_source(entry, "rep")
+
+
+def from_rep(entry: Entry) -> bool:
+    """Anything from the seller's side is the rep's word unless it is the manager's, so hiding a name is no use."""
+    return has_source(entry, "rep") or (entry.data.get("side") == "seller" and not has_source(entry, "manager"))
 
 
 class Claims(ABC):

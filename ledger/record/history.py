@@ -17,7 +17,7 @@ from ledger.times import parse_us
 # Events are filed on tracks: one for each field, and these.
 CRM, CONTACT, HANDOFFS, WAIVERS, SNOOZES = "crm", "contact", "handoffs", "waivers", "snoozes"
 _TRACK_OF = {"deal": CRM, "activity": CONTACT, "handoff": HANDOFFS, "waiver": WAIVERS, "snooze": SNOOZES}
-_FOLDS: dict[str, type[Claims]] = {"list": Items, "figure": Figures, "deadline": Deadlines}
+_FOLDS: dict[str, type[Claims]] = {"list": Items, "figure": Figures}
 # Parts that are not a track's own summary.
 VALUES, SLIPS, ATTRIBUTED = "values:", "slips", "attributed:"
 _DEPENDENT = {field: (field, VALUES + field, ATTRIBUTED + field) for field in FIELDS}
@@ -128,6 +128,8 @@ class History(dict[str, Any]):
         return {data["flag"]: parse_us(data["until"]) for data in found}
 
     def _start(self, name: str) -> Claims | Crm | Contact:
+        if name == DEADLINE:
+            return Deadlines(FIELDS[name], self.basis.params.deadline_lapses_after_days)
         if name in FIELDS:
             return _FOLDS.get(FIELDS[name].kind, OneValue)(FIELDS[name])
         return Crm(self.basis.stages) if name == CRM else Contact(self.basis.params)

@@ -28,6 +28,7 @@ class RecordParams(Editable):
     regular_after_meetings: PositiveInt
     lapsed_after_meetings: PositiveInt
     revival_after_days: PositiveFloat
+    deadline_lapses_after_days: PositiveFloat = 30
     source_stale_after_hours: PositiveFloat
     default_stage_days: PositiveFloat
     closed_deals_to_measure: PositiveInt
