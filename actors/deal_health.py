@@ -99,7 +99,10 @@ def _is_inherited(gate: Gate, rules: Rules, facts: Facts) -> bool:
 
 
 def _passes(gate: Gate, rules: Rules, facts: Facts) -> bool:
-    return _is_inherited(gate, rules, facts) or not any(gate.blocks(clause, facts) for clause in gate.clauses)
+    """A lost deal is handed to nobody. What it inherits was passed before it was lost."""
+    if _is_inherited(gate, rules, facts):
+        return True
+    return not any(gate.blocks(clause, facts) for clause in gate.clauses) and facts.outcome() != "lost"
 
 
 def _handoff(gate: Gate, rules: Rules, deal: Deal, facts: Facts, cause: Entry) -> Event | None:

@@ -87,6 +87,10 @@ def explain(error: ErrorDetails) -> str:
         return "this is required."
     if error["type"] == "value_error":
         return str(context["error"])
+    if error["type"] == "too_short":
+        return f"this needs at least {context['min_length']} in the list, and has {context['actual_length']}."
+    if error["type"] == "too_long":
+        return f"this may have at most {context['max_length']:,} in the list."
     if context.get("pattern") == NAME_PATTERN:
         return "this may not hold line breaks or other control characters."
     hint = did_you_mean(str(given), re.findall(r"'(.*?)'", context.get("expected", "")))

@@ -31,6 +31,7 @@ class Predicate:
     names: frozenset[str]  # The variables and fields that it reads.
     tracks: frozenset[str]
     clocked: bool
+    from_buyer: frozenset[str]  # The fields that it asks to have from the buyer's side.
 
 
 class _Term(NamedTuple):
@@ -46,7 +47,8 @@ def compile_rule(rule: Any, variables: Mapping[str, Variable], want: Type | None
     term = compiler.term(rule, (), 0)
     if want:
         _expect(term, want, "a condition")
-    return Predicate(term.run, term.type, frozenset(compiler.names), frozenset(compiler.tracks), compiler.clocked)
+    names, tracks = frozenset(compiler.names), frozenset(compiler.tracks)
+    return Predicate(term.run, term.type, names, tracks, compiler.clocked, frozenset(compiler.from_buyer))
 
 
 class _Compiler:
@@ -54,6 +56,7 @@ class _Compiler:
         self.variables = variables
         self.names: set[str] = set()
         self.tracks: set[str] = set()
+        self.from_buyer: set[str] = set()
         self.clocked = False
         self.terms = 0
 
@@ -109,6 +112,7 @@ class _Compiler:
         fields, by_buyer = known[name], bool(rest)
         self.names.add(name)
         self.tracks |= tracks_of(*fields)
+        self.from_buyer.update(fields if by_buyer else ())
         if operator == "absent":
             return _Term(lambda facts: facts.absent(name), "boolean", path)
         if name in FIELDS:

@@ -147,6 +147,7 @@ class _Loader:
                 gate.to_team,
                 self.clauses(GATES, ["gates", n, "clauses"], f"gate {gate.id}", gate.clauses, variables),
                 self.rule(GATES, ["gates", n, "waived_when"], f"gate {gate.id}", gate.waived_when, variables),
+                gate.waived_because,
             )
             for n, gate in enumerate(file.gates)
         )

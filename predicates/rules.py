@@ -32,6 +32,7 @@ class Gate:
     to_team: str
     clauses: tuple[Clause, ...]
     waived_when: Predicate
+    waived_because: str
 
     @cached_property
     def tracks(self) -> frozenset[str]:
@@ -45,7 +46,7 @@ class Gate:
         """Why this clause does not count on this deal, if it does not."""
         if by_hand := (facts.parts[WAIVERS] or {}).get(f"{self.id} {clause.name}"):
             return f"by {by_hand}"
-        return "by the gate's own rule." if self.waived_when.run(facts) else None
+        return f"because {self.waived_because}" if self.waived_when.run(facts) else None
 
     def blocks(self, clause: Clause, facts: Facts) -> bool:
         return clause.when.run(facts) is not True and not self.waiver(clause, facts)
@@ -93,6 +94,14 @@ class Rules:
     versions: Mapping[str, int]
     variables: Mapping[str, Variable]
     digest: str  # Stored records are good only for the rules that made them.
+
+    def needs_buyer(self, field: str) -> bool:
+        """Whether some gate or play counts this field only from the buyer's side."""
+        clauses = [
+            *(it for gate in self.gates for it in gate.clauses),
+            *(it for play in self.plays for it in play.exits),
+        ]
+        return any(field in clause.when.from_buyer for clause in clauses)
 
     def gates_of(self, facts: Facts) -> tuple[Gate, ...]:
         without = self.basis.stages.profile(facts.crm["attributes"]).without_gates

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveInt
 
 from ledger.editable import Editable
 from ledger.inputs import Band
@@ -25,6 +25,7 @@ class GateShape(Editable):
     to_team: Id
     clauses: Annotated[list[ClauseShape], Field(min_length=1)]
     waived_when: Any = False
+    waived_because: Sentence = "the `waived_when` of this gate in gates.json holds."
 
 
 class GatesFile(Editable):
@@ -57,7 +58,7 @@ class FlagShape(Editable):
     says: Sentence
     clears: Sentence
     clears_when: Any = False
-    snooze_days: PositiveFloat = 7
+    snooze_days: Annotated[float, Field(gt=0, le=3_650)] = 7
 
 
 class FlagsFile(Editable):

@@ -1,5 +1,6 @@
 """Who on the buyer's side has been heard or met, and when."""
 
+import unicodedata
 from collections import deque
 from typing import TypedDict
 
@@ -52,7 +53,7 @@ class Contact:
             self._heard(entry.at_us, data.get("people", ()))
         if data["kind"] == "meeting" and data.get("people"):
             self._meetings += 1
-            for person in set(map(_person, data["people"])):
+            for person in set(map(person_id, data["people"])):
                 self._attended[person] = (self._attended.get(person, (0, 0))[0] + 1, self._meetings)
         if data["kind"] == "meeting" and "document" in data:
             self._calls += 1
@@ -64,7 +65,7 @@ class Contact:
             self._broken_silence_from_us = last_us
         self._last_buyer_us, self._unanswered_mails = at_us, 0
         for person in people:
-            self._people_us[_person(person)] = at_us
+            self._people_us[person_id(person)] = at_us
 
     @property
     def summary(self) -> ContactSummary:
@@ -84,5 +85,13 @@ class Contact:
         }
 
 
-def _person(name: str) -> str:
-    return " ".join(name.casefold().split())
+def is_with_buyer(activity: Entry) -> bool:
+    """Whether it is a meeting with the buyer, held or booked."""
+    return activity.data["kind"] == "booking" or (
+        activity.data["kind"] == "meeting" and bool(activity.data.get("people"))
+    )
+
+
+def person_id(name: str) -> str:
+    """The same however the name is cased or spaced, and whichever way its accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())

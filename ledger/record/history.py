@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.events import Entry
 from ledger.record.claims import Claims, Figures, Items, OneValue, from_buyer, is_present
-from ledger.record.contact import Contact
+from ledger.record.contact import Contact, is_with_buyer
 from ledger.record.crm import Crm
 from ledger.record.deadlines import Deadlines
 from ledger.record.params import Basis
@@ -16,6 +16,7 @@ from ledger.times import parse_us
 
 # Events are filed on tracks: one for each field, and these.
 CRM, CONTACT, HANDOFFS, WAIVERS, SNOOZES = "crm", "contact", "handoffs", "waivers", "snoozes"
+MEETINGS = "meetings"  # Apart from CONTACT, which nearly every event moves, so that a gate can watch it cheaply.
 _TRACK_OF = {"deal": CRM, "activity": CONTACT, "handoff": HANDOFFS, "waiver": WAIVERS, "snooze": SNOOZES}
 _FOLDS: dict[str, type[Claims]] = {"list": Items, "figure": Figures}
 # Parts that are not a track's own summary.
@@ -110,6 +111,8 @@ class History(dict[str, Any]):
             return self.fold(name).known() if name in self.tracks else None
         if name in (CRM, CONTACT):
             return self.fold(name).summary
+        if name == MEETINGS:
+            return name in self.tracks and any(map(self.is_live, self.tracks[name].entries))
         if name == SLIPS:
             return self.fold(DEADLINE).slips() if self[DEADLINE] else None
         if name.startswith((VALUES, ATTRIBUTED)):
@@ -172,6 +175,8 @@ class History(dict[str, Any]):
 
 
 def _tracks_of(entry: Entry) -> list[str]:
+    if entry.type == "activity" and is_with_buyer(entry):
+        return [CONTACT, MEETINGS]
     if entry.type != "evidence":
         return [_TRACK_OF[entry.type]]
     field = entry.data["field"]

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from ledger.inputs import Band, SourceKind
 from ledger.record.facts import SIGNALS, Facts
-from ledger.record.history import ATTRIBUTED, CONTACT, CRM
+from ledger.record.history import ATTRIBUTED, CONTACT, CRM, MEETINGS
 from ledger.record.params import RecordParams
 from ledger.record.schema import DEADLINE, FIELDS, SPICED
 
@@ -101,6 +101,7 @@ def _activity_variables() -> dict[str, Variable]:
 
     return {
         "activity.calls": contact("calls"),
+        "activity.met_or_booked": Variable("boolean", lambda it: bool(it.parts[MEETINGS]), frozenset({MEETINGS})),
         "activity.topics": contact("topics", "list of text"),
         "activity.unanswered_mails": contact("unanswered_mails"),
         "activity.calls_without_news": Variable("number", _calls_without_news, tracks_of(CONTACT, *FIELDS)),

@@ -1,6 +1,6 @@
 """Commands that write one event by hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,9 +14,11 @@ from pulse.cli.look import Persona
 from pulse.cli.shared import At, DealId, Json, moment, start
 
 if TYPE_CHECKING:
+    from ledger.events import Entry
     from pulse.reading import Reader
 
 By = Annotated[str, typer.Option(metavar="WHO", help="Who says so.")]
+Manager = Annotated[bool, typer.Option("--manager", help="As the manager, whose word also lifts a cap.")]
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -25,30 +27,48 @@ def record(
     field: Annotated[str, typer.Argument(help="Such as situation.icpFit. `pulse fields` lists them.")],
     value: Annotated[str | None, typer.Argument(help="Text, a date, a number, yes or no.")] = None,
     absent: Annotated[bool, typer.Option("--absent", help="It is known that there is none.")] = False,
-    buyer: Annotated[str | None, typer.Option(metavar="NAME", help="The buyer who said it.")] = None,
+    buyer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The buyer who said it. Without this, it is the seller's word.")
+    ] = None,
     by: Annotated[str | None, typer.Option(metavar="NAME", help="The seller who says it.")] = None,
+    manager: Manager = False,
     quote: Annotated[str | None, typer.Option(metavar="WORDS", help="What was said.")] = None,
     subject: Annotated[str | None, typer.Option(metavar="TEXT", help="Tells two deadlines or figures apart.")] = None,
     persona: Annotated[Persona | None, typer.Option(help="Whose view it is.")] = None,
-    confirm: Annotated[bool, typer.Option("--confirm", help="Settle a contradiction or slip on this value.")] = False,
+    confirm: Annotated[
+        bool, typer.Option("--confirm", help="Settle a contradiction. With --buyer or --manager, a slip too.")
+    ] = False,
     at: At = None,
     as_json: Json = False,
 ) -> None:
     """Record one piece of evidence, as in: pulse record acme situation.icpFit yes"""
     if buyer and by:
         raise PulseError("Give --buyer or --by, not both: evidence has one speaker.")
+    if manager and not by:
+        raise PulseError("--manager needs --by NAME, to say which manager.")
     if (value is None) != absent:
         raise PulseError("Give either a value or --absent.")
     said = {"speaker": buyer or by, "side": "buyer" if buyer else "seller", "quote": quote, "persona": persona}
     claim = {"field": field, "value": _typed(field, value), "status": "absent" if absent else None, "subject": subject}
-    _write(deal, at, as_json, lambda *_: {"type": "evidence", **claim, **said, "confirms": confirm or None})
+
+    def event(reader: "Reader", _: int) -> dict[str, Any]:
+        if buyer and (_owns(buyer, deal, reader) or _team_names(buyer, reader)):
+            raise PulseError(
+                f"{buyer!r} is on the seller's side. Use --by for a seller, and --buyer for their customer."
+            )
+        if by and manager:
+            _refuse_owner(by, deal, reader)
+        source = "manager" if manager else "manual"
+        return {"type": "evidence", "source": source, **claim, **said, "confirms": confirm or None}
+
+    _write(deal, at, as_json, event)
 
 
 def dispute(
     deal: DealId,
     key: Annotated[str, typer.Argument(help="The evidence's key, which `pulse deal` shows in brackets.")],
     by: By,
-    manager: Annotated[bool, typer.Option("--manager", help="As the manager, whose word also lifts a cap.")] = False,
+    manager: Manager = False,
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is wrong.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -58,6 +78,8 @@ def dispute(
         keys = [entry.key for entry in reader.entries(deal) if entry.type == "evidence" and "field" in entry.data]
         if key not in keys:
             raise NotFound(f"Deal {deal!r} has no evidence with the key {key!r}.{did_you_mean(key, keys)}")
+        if manager:
+            _refuse_owner(by, deal, reader)
         source = "manager" if manager else "rep"
         return {"type": "evidence", "source": source, "retracts": key, "speaker": by, "side": "seller", "quote": reason}
 
@@ -73,12 +95,12 @@ def waive(
     as_json: Json = False,
 ) -> None:
     """Let a deal pass a gate without one clause."""
-    _write(
-        deal,
-        None,
-        as_json,
-        lambda *_: {"type": "waiver", "gate_id": gate, "clause": clause, "by": by, "reason": reason},
-    )
+
+    def event(reader: "Reader", _: int) -> dict[str, Any]:
+        _refuse_owner(by, deal, reader)
+        return {"type": "waiver", "gate_id": gate, "clause": clause, "by": by, "reason": reason}
+
+    _write(deal, None, as_json, event)
 
 
 def snooze(
@@ -100,6 +122,47 @@ def snooze(
         }
 
     _write(deal, None, as_json, event)
+
+
+def _team_names(name: str, reader: "Reader") -> set[str]:
+    """The name and email of this person in `pulse.yaml`, if they are listed there."""
+    from ledger.record.contact import person_id
+
+    known = ({person_id(it) for it in (person.name, person.email) if it} for person in reader.config.settings.people)
+    return next((names for names in known if person_id(name) in names), set())
+
+
+def _owns(name: str, deal: str, reader: "Reader") -> bool:
+    from ledger.record.contact import person_id
+
+    owner = reader.deal(deal, now_us())["owner"]
+    return bool(owner) and person_id(owner) in {person_id(name), *_team_names(name, reader)}
+
+
+def _refuse_owner(name: str, deal: str, reader: "Reader") -> None:
+    if _owns(name, deal, reader):
+        raise PulseError(f"{name!r} owns this deal, so this needs their manager. Give --by the manager's name.")
+
+
+def _hints(written: "Entry", reader: "Reader") -> Iterator[str]:
+    """Says so where what was written does less than, or other than, the writer may think."""
+    from ledger.record.claims import from_buyer, from_rep, is_present
+
+    data, rules = written.data, reader.config.rules
+    if written.type != "evidence":
+        return
+    field = data.get("field") or next(
+        it.data["field"] for it in reader.entries(data["deal"]) if it.key == data["retracts"]
+    )
+    if data.get("status") == "absent":
+        yield f"{field} is recorded as absent: there is none."
+    if is_present(written) and not from_buyer(written) and rules.needs_buyer(field):
+        yield f"A gate or play needs {field} from the buyer. If they said it, add --buyer NAME."
+    if from_rep(written):
+        held = reader.deal(data["deal"], now_us())["forecast"]["caps"]
+        for cap in rules.caps:
+            if cap.shape.id in held and field in cap.when.tracks:
+                yield f"The {cap.shape.id} cap is on. Against others' evidence, only the buyer or --manager lifts it."
 
 
 def _typed(field: str, value: str | None) -> object:
@@ -128,7 +191,9 @@ def _write(deal: str, at: str | None, as_json: bool, build: Callable[["Reader", 
         reading = Reading()
         reading.admit([(None, raw | {"key": key})], "", reader.config.rules, now_us())
         loaded = load(reading, destination)
-        new = [entry.data for entry in reader.entries(deal) if entry.key not in before]
+        added = [entry for entry in reader.entries(deal) if entry.key not in before]
+        new = [entry.data for entry in added]
+        hints = [hint for entry in added if entry.key == key and not as_json for hint in _hints(entry, reader)]
     if as_json:
         text.show_json({"accepted": loaded.accepted, "duplicates": loaded.duplicates, "key": key})
         return
@@ -140,4 +205,4 @@ def _write(deal: str, at: str | None, as_json: bool, build: Callable[["Reader", 
     lapsed = [
         f"{it['gate_id']} no longer holds: {', '.join(it['failing'])}." for it in new if it["type"] == "gate_regression"
     ]
-    text.show([f"{'Recorded' if loaded.accepted else 'Already recorded'} as {key}.", *passed, *lapsed])
+    text.show([f"{'Recorded' if loaded.accepted else 'Already recorded'} as {key}.", *passed, *lapsed, *hints])

@@ -86,12 +86,10 @@ def test_moving_the_crm_stage_later_passes_no_gate():
     )
 
 
-def test_a_win_waives_two_gates_and_counts_as_signed_paper():
-    bench = Bench().send(crm(crm_stage="Appointment Scheduled"), crm(1, crm_stage="Closed Won"))
-    deal = bench.deal()
-    assert (deal["team"], deal["gates"]["G3"]["failing"]) == ("WF3", ["kickoff_scheduled"])
+def test_a_win_takes_a_deal_to_delivery_with_its_gaps_listed():
+    deal = view(crm(crm_stage="Appointment Scheduled"), crm(1, crm_stage="Closed Won"))
+    assert (deal["team"], deal["gates"]["G3"]["failing"]) == ("WF4", ["kickoff_scheduled"])
     assert list(deal["gates"]["G2"]["waived"]) == deal["gates"]["G2"]["failing"] != []
-    assert bench.send(said("commercial.kickoffScheduled", True, 2)).deal()["team"] == "WF4"
 
 
 def test_a_waiver_lets_one_clause_go():

@@ -68,12 +68,12 @@ def reference_loop(batches, rules, deal):
         stages = [rules.basis.stages.find(it.data) for it in sorted(seen.values()) if "crm_stage" in it.data]
         inherits = next((stage.inherits or "" for stage in stages if stage), "")
         for gate in rules.gates:
-            won = facts.outcome() == "won" and gate.id in ("G1", "G2")
+            won = facts.outcome() == "won" and gate.id in ("G1", "G2", "G3")
             holds = won or all(it.when.run(facts) or (gate.id, it.name) in waived for it in gate.clauses)
             if gate.id in passed:
                 if held[gate.id] and not holds:
                     decided.append(("gate_regression", gate.id, None, None))
-            elif holds or gate.id <= inherits:
+            elif (holds and facts.outcome() != "lost") or gate.id <= inherits:
                 passed.append(gate.id)
                 decided.append(("handoff", gate.id, iso(event.at_us), facts.record_hash()))
             else:

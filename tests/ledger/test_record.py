@@ -259,3 +259,8 @@ def test_renewal_signals_raise_the_risk_index_and_recommend_a_play():
         "record"
     ]["renewalRisk"]
     assert (risk["riskIndex"], risk["recommendedPlay"]) == (75, "Meet the decider and agree a recovery plan")
+
+
+def test_one_name_is_one_person_however_its_accents_are_encoded():
+    deal = view(said("decision.criteria", "a", speaker="Zo\u00eb"), meeting(1, "Zoe\u0308", "ZO\u00cb"))
+    assert deal["record"]["decision"]["threadCount"] == 1

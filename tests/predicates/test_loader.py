@@ -28,6 +28,7 @@ GATES, PLAYS, FLAGS, PARAMS = (f"predicates/{name}.json" for name in ("gates", "
         ),
         (PLAYS, '"var": "play.5"', '"var": "play.9"', "play 6: there is no variable 'play.9' that can be read here"),
         (FLAGS, '"severity": "low"', '"severity": "lo"', "Did you mean 'low'?"),
+        (FLAGS, '"snooze_days": 14', '"snooze_days": 1e300', "less than or equal to 3650"),
         (FLAGS, "param.ghosted_days", "param.ghost_days", "Did you mean 'param.ghosted_days'?"),
         (PARAMS, '"situation.icpFit"', '"pain.risksSurfaced"', "is not in this index's own namespace"),
         ("stages.yaml", "inherits: G3", "inherits: G33", "'G33' is not a gate. Did you mean 'G3'?"),
@@ -42,6 +43,12 @@ def test_a_typo_gives_the_file_the_line_and_the_likely_fix(file, old, new, words
     (problem,) = caught.value.problems
     assert (problem.file, words in str(problem)) == (file, True), str(problem)
     assert new in config.texts[file].splitlines()[problem.line - 1]
+
+
+def test_an_empty_list_says_how_many_it_needs():
+    empty = '"gates": [{"id": "G0", "version": 1, "from_team": "A", "to_team": "B", "clauses": []},'
+    with pytest.raises(InvalidInput, match=r"clauses: this needs at least 1 in the list, and has 0\.$"):
+        _ = edited(GATES, '"gates": [', empty).rules
 
 
 def test_a_repeated_key_is_refused_rather_than_dropping_a_condition():
