@@ -11,6 +11,9 @@ from ledger.record.schema import DEADLINE, EXISTS, INDICES
 from ledger.times import iso
 from predicates.rules import Rules
 
+# Showing an event's rise and its fall costs a fold of the deal, so only this many, the latest, are shown.
+WITHDRAWALS_IN_DELTAS = 50
+
 
 class Snapshot(TypedDict):
     """All that a deal's standing needs, with nothing in it that depends on the clock. This is the stored record."""
@@ -32,17 +35,34 @@ class Replayed(NamedTuple):
 def replay(rules: Rules, entries: Iterable[Entry], with_deltas: bool = False) -> Replayed:
     ordered = sorted(entries)
     history = History(rules.basis)
+    exited = _exits(rules, history, ordered)
+    if exited is None:
+        # An exit latches against later news, but not on evidence that has been taken out of the record.
+        live = [entry for entry in ordered if history.is_live(entry) and "retracts" not in entry.data]
+        exited = _exits(rules, History(rules.basis), live)
+    snapshot: Snapshot = {
+        "parts": history.snapshot(),
+        "without_rep": _without_rep(history, ordered),
+        "exited": exited or [],
+        "first_us": history.first_us,
+        "last_us": history.last_us,
+    }
+    return Replayed(history, snapshot, _deltas(rules, ordered, history) if with_deltas else [])
+
+
+def _exits(rules: Rules, history: History, ordered: list[Entry]) -> list[str] | None:
+    """Adds every event to the history. None if any was taken out on the way, since an exit may have rested on it."""
     facts = Facts(history, rules.basis, None, 0)
     waiting = [play for play in rules.plays if not play.shape.edge]
     exited: list[str] = []
-    deltas = _Deltas(rules, facts)
     changed: set[str] = set()
     for number, entry in enumerate(ordered, 1):
-        tracks = history.add(entry)
-        changed.update(tracks)
+        changed.update(history.add(entry))
+        if history.withdrawn:
+            for later in ordered[number:]:
+                history.add(later)
+            return None
         facts.now_us, facts.first_us = entry.at_us, history.first_us or entry.at_us
-        if with_deltas:
-            deltas.note(entry, tracks)
         # Events of one moment, such as a call's findings, take effect together.
         if changed and (number == len(ordered) or ordered[number].at_us != entry.at_us):
             for play in tuple(waiting):
@@ -50,26 +70,18 @@ def replay(rules: Rules, entries: Iterable[Entry], with_deltas: bool = False) ->
                     exited.append(play.shape.id)
                     waiting = [other for other in waiting if other is not play]
             changed.clear()
-    snapshot: Snapshot = {
-        "parts": history.snapshot(),
-        "without_rep": _without_rep(history, ordered),
-        "exited": exited,
-        "first_us": history.first_us,
-        "last_us": history.last_us,
-    }
-    return Replayed(history, snapshot, deltas.found)
+    return exited
 
 
 def _without_rep(history: History, entries: list[Entry]) -> dict[str, Any] | None:
     """An entry that overrides someone else's is a dispute by other means, so both are left out."""
+    disputes = {it.key for found in history.disputes.values() if all(map(from_rep, found)) for it in found}
     own = [entry for entry in history.evidence.values() if from_rep(entry)]
-    left_out = {it.key for disputes in history.disputes.values() if all(map(from_rep, disputes)) for it in disputes}
-    if own:
-        spoken_of = {_topic(entry) for entry in history.evidence.values() if not from_rep(entry)}
-        left_out.update(entry.key for entry in own if _topic(entry) in spoken_of)
-    if not left_out:
+    spoken_of = {_topic(entry) for entry in history.evidence.values() if not from_rep(entry)} if own else ()
+    overriding = {entry.key for entry in own if _topic(entry) in spoken_of}
+    if not disputes and not overriding:
         return None
-    return History(history.basis, (entry for entry in entries if entry.key not in left_out)).snapshot()
+    return History(history.basis, (entry for entry in entries if entry.key not in disputes), overriding).snapshot()
 
 
 def _topic(entry: Entry) -> str:
@@ -77,21 +89,22 @@ def _topic(entry: Entry) -> str:
     return EXISTS if field == DEADLINE else field
 
 
-class _Deltas:
-    def __init__(self, rules: Rules, facts: Facts) -> None:
-        self.found: list[dict[str, Any]] = []
-        self._rules, self._facts = rules, facts
-        self._last: dict[str, tuple[int, dict[str, int]]] = {}
-
-    def note(self, entry: Entry, tracks: list[str]) -> None:
+def _deltas(rules: Rules, ordered: list[Entry], final: History) -> list[dict[str, Any]]:
+    withdrawn = [entry.key for entry in ordered if not final.is_live(entry)]
+    history = History(rules.basis, leaving_out=set(withdrawn[:-WITHDRAWALS_IN_DELTAS]))
+    facts = Facts(history, rules.basis, None, 0)
+    found = []
+    last: dict[str, tuple[int, dict[str, int]]] = {}
+    for entry in ordered:
+        tracks = history.add(entry)
         for index in INDICES:
-            if self._rules.variables[index].tracks.isdisjoint(tracks):
+            if rules.variables[index].tracks.isdisjoint(tracks):
                 continue
-            was, old_terms = self._last.get(index, (0, {}))
-            now, terms = self._last[index] = self._facts.index(index), self._facts.terms(index)
+            was, old_terms = last.get(index, (0, {}))
+            now, terms = last[index] = facts.index(index), facts.terms(index)
             if now != was:
                 moved = {name: points - old_terms.get(name, 0) for name, points in terms.items()}
-                self.found.append(
+                found.append(
                     {
                         "at": iso(entry.at_us),
                         "index": index,
@@ -102,3 +115,4 @@ class _Deltas:
                         "because": {name: points for name, points in moved.items() if points},
                     }
                 )
+    return found

@@ -1,6 +1,8 @@
 """How evidence settles one field: novelty, conviction and contradiction. Each fold sees live events in time order."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left, insort
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from ledger.events import Entry
@@ -35,6 +37,16 @@ def from_rep(entry: Entry) -> bool:
     return has_source(entry, "rep") or (entry.data.get("side") == "seller" and not has_source(entry, "manager"))
 
 
+def _latest(times_us: Iterable[int], ceiling_us: int) -> int:
+    """Stops at the ceiling: all the findings of a call share one time."""
+    latest_us = 0
+    for at_us in times_us:
+        if at_us == ceiling_us:
+            return at_us
+        latest_us = max(latest_us, at_us)
+    return latest_us
+
+
 class Claims(ABC):
     def __init__(self, spec: Evidence) -> None:
         self.spec = spec
@@ -54,6 +66,25 @@ class Claims(ABC):
         self.at_us = max(self.at_us, entry.at_us)
         if entry.data.get("confirms"):
             self.contradictions.clear()
+
+    def drop(self, entry: Entry) -> bool:
+        """Takes a statement back, if the result is what folding again without it would give."""
+        return False
+
+    def _unsay(self, identity: Any, entry: Entry) -> bool:
+        """Sound only while facts have been added, and none denied or replaced."""
+        stated = self.facts[identity]
+        del stated[bisect_left(stated, entry)]
+        if not stated:
+            del self.facts[identity]
+        facts = self.facts.values()
+        if from_buyer(entry):
+            self.buyer = any(from_buyer(it) for fact in facts for it in fact)
+        if entry.at_us == self.at_us:
+            self.at_us = _latest((fact[-1].at_us for fact in reversed(facts)), self.at_us)
+        if entry.at_us == self.novel_us:
+            self.novel_us = _latest((fact[0].at_us for fact in reversed(facts)), self.novel_us)
+        return True
 
     @abstractmethod
     def affirm(self, entry: Entry) -> None: ...
@@ -107,6 +138,9 @@ class OneValue(Claims):
         self.facts[said].append(entry)
         self.buyer = self.buyer or from_buyer(entry)
 
+    def drop(self, entry: Entry) -> bool:
+        return self.spec.is_yes_no and not self.ever_denied and self._unsay(True, entry)
+
 
 class Items(Claims):
     """Statements add up, and a restatement adds conviction only."""
@@ -119,8 +153,11 @@ class Items(Claims):
         if identity not in self.facts:
             self.facts[identity] = []
             self.novel_us = max(self.novel_us, entry.at_us)
-        self.facts[identity].append(entry)
+        insort(self.facts[identity], entry)
         self.buyer = self.buyer or from_buyer(entry)
+
+    def drop(self, entry: Entry) -> bool:
+        return self.spec.kind == "list" and not self.ever_denied and self._unsay(normalise(entry.data["value"]), entry)
 
     def takes_late(self, entry: Entry) -> bool:
         """A new statement can join out of turn when nothing was ever denied, which saves folding the field again."""

@@ -2,16 +2,17 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from ledger.events import Entry
-from ledger.record.claims import Claims, Figures, Items, OneValue, from_buyer, is_present
+from ledger.record.claims import Claims, Figures, Items, OneValue, from_buyer, has_source, is_present
 from ledger.record.contact import Contact, is_with_buyer
 from ledger.record.crm import Crm
 from ledger.record.deadlines import Deadlines
 from ledger.record.params import Basis
 from ledger.record.schema import DEADLINE, EXISTS, FIELDS
+from ledger.record.withdrawals import Withdrawals
 from ledger.times import parse_us
 
 # Events are filed on tracks: one for each field, and these.
@@ -39,53 +40,42 @@ class Track:
 class History(dict[str, Any]):
     """Maps the name of a part to its clock-free summary, worked out on first use. Parts are plain JSON."""
 
-    def __init__(self, basis: Basis, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, basis: Basis, entries: Iterable[Entry] = (), leaving_out: Container[str] = ()) -> None:
+        """Events in `leaving_out` never count, though they still supersede others and can be disputed."""
         self.basis = basis
         self.tracks: dict[str, Track] = defaultdict(Track)
-        self.evidence: dict[str, Entry] = {}
-        self.disputes: dict[str, list[Entry]] = {}  # By the key that they retract.
+        self._withdrawals = Withdrawals()
+        self.evidence = self._withdrawals.evidence
+        self.disputes = self._withdrawals.disputes
+        self.withdrawn = self._withdrawals.out
         self.first_us: int | None = None
         self.last_us = 0
-        self._disputed_in: dict[tuple[str, str], list[Entry]] = {}  # By document and field.
-        self._revisions: dict[str, int] = {}
+        self._leaving_out = leaving_out
         for entry in sorted(entries):
             self.add(entry)
 
     def add(self, entry: Entry) -> list[str]:
         """Returns the tracks whose summary may have changed."""
-        data = entry.data
         if entry.type != "evidence" and entry.type not in _TRACK_OF:
             return []
         if entry.at_us > self.last_us:
             self.last_us = entry.at_us
         if self.first_us is None or entry.at_us < self.first_us:
             self.first_us = entry.at_us
-        if "retracts" in data:
-            self.disputes.setdefault(data["retracts"], []).append(entry)
-            target = self.evidence.get(data["retracts"])
-            return self._bind(target) if target else []
-        names = _tracks_of(entry)
-        for name in names:
-            self._file(name, entry)
-        if entry.type == "evidence":
-            self.evidence[entry.key] = entry
-            if entry.key in self.disputes:
-                names = self._bind(entry)
-        if "revision" in data and "document" in data and data["revision"] > self._revisions.get(data["document"], 0):
-            self._revisions[data["document"]] = data["revision"]
-            return self._refold(list(self.tracks))
+        names = []
+        for other in self._withdrawals.add(entry):
+            if other.key not in self._leaving_out:
+                for name in _tracks_of(other):
+                    self._reconsider(name, other)
+                    names.append(name)
+        if "retracts" not in entry.data and entry.key not in self._leaving_out:
+            for name in _tracks_of(entry):
+                self._file(name, entry)
+                names.append(name)
         return names
 
     def is_live(self, entry: Entry) -> bool:
-        data = entry.data
-        if entry.type == "evidence" and entry.key in self.disputes:
-            return False
-        if "document" not in data:
-            return True
-        if data.get("revision", 0) < self._revisions.get(data["document"], 0):
-            return False
-        disputed = self._disputed_in.get((data["document"], data.get("field", "")))
-        return not disputed or not any(_same_finding(data, other.data) for other in disputed)
+        return entry.key not in self.withdrawn
 
     def fold(self, name: str) -> Any:
         track = self.tracks[name]
@@ -146,27 +136,23 @@ class History(dict[str, Any]):
             place = bisect(entries, entry)
             entries.insert(place, entry)
             if place < track.folded:
-                if isinstance(track.fold, Items) and track.fold.takes_late(entry) and self.is_live(entry):
+                if not self.is_live(entry):
+                    track.folded += 1
+                elif isinstance(track.fold, Items) and track.fold.takes_late(entry):
                     track.fold.step(entry)
                     track.folded += 1
                 else:
                     track.fold, track.folded = None, 0
         self._forget(name)
 
-    def _bind(self, disputed: Entry) -> list[str]:
-        """A dispute holds against the document, field and span, so extracting again does not undo it."""
-        data = disputed.data
-        if "document" in data and "start" in data:
-            self._disputed_in.setdefault((data["document"], data["field"]), []).append(disputed)
-        related = [EXISTS, DEADLINE] if data["field"] in (EXISTS, DEADLINE) else [data["field"]]
-        return self._refold([*related, CONTACT])
-
-    def _refold(self, names: list[str]) -> list[str]:
-        for name in names:
-            if track := self.tracks.get(name):
+    def _reconsider(self, name: str, entry: Entry) -> None:
+        """After an event on this track has been taken out, or put back."""
+        track = self.tracks[name]
+        if track.folded and entry <= track.entries[track.folded - 1]:
+            can_drop = isinstance(track.fold, Claims) and not self.is_live(entry)
+            if not (can_drop and track.fold.drop(entry)):
                 track.fold, track.folded = None, 0
-            self._forget(name)
-        return names
+        self._forget(name)
 
     def _forget(self, track: str) -> None:
         if track in self:
@@ -182,14 +168,16 @@ def _tracks_of(entry: Entry) -> list[str]:
     field = entry.data["field"]
     # A date implies that the event exists; having no date does not deny that it does.
     names = [EXISTS, DEADLINE] if field == EXISTS or (field == DEADLINE and is_present(entry)) else [field]
+    if awaits_confirmation(entry):
+        names = []
     if from_buyer(entry):
         names.append(CONTACT)
     return names
 
 
-def _same_finding(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """One extraction may find two things in the same words, such as two competitors. They are disputed apart."""
-    if "start" not in one or one["start"] >= other["end"] or other["start"] >= one["end"]:
+def awaits_confirmation(entry: Entry) -> bool:
+    """Words misheard on a call must not accept a proposal or sign a contract."""
+    data = entry.data
+    if not data["field"].startswith("commercial.") or data.get("confirms"):
         return False
-    same_run = all(one.get(name) == other.get(name) for name in ("revision", "model_version", "prompt_version"))
-    return not same_run or one.get("value") == other.get("value")
+    return has_source(entry, "transcript") or ("document" in data and "model_version" in data)

@@ -5,7 +5,7 @@ from typing import Any
 from ledger.events import Entry
 from ledger.record.claims import Claims
 from ledger.record.facts import Facts
-from ledger.record.history import History
+from ledger.record.history import History, awaits_confirmation
 from ledger.record.schema import FIELDS, RISK_INDEX, SPICED
 from ledger.record.variables import quantified
 from ledger.times import iso
@@ -42,7 +42,13 @@ def record(facts: Facts) -> dict[str, Any]:
 
 
 def fields(facts: Facts, history: History) -> dict[str, dict[str, Any]]:
-    return {name: _field(name, facts, history) for name in FIELDS}
+    found = {name: _field(name, facts, history) | {"unconfirmed": []} for name in FIELDS}
+    for entry in sorted(filter(awaits_confirmation, history.evidence.values())):
+        known = facts.known(entry.data["field"])
+        # Once a person has spoken on the field, nobody needs asking.
+        if history.is_live(entry) and not (known and known["at_us"] >= entry.at_us):
+            found[entry.data["field"]]["unconfirmed"].append(provenance(entry) | {"value": entry.data.get("value")})
+    return found
 
 
 def disputes(history: History) -> list[dict[str, Any]]:

@@ -30,14 +30,16 @@ def _evidence(draw):
         "side": st.just("seller"),
         "subject": st.sampled_from(["audit", "lease"]),
         "confirms": st.just(True),
-        "source": st.just("rep"),
+        "source": st.sampled_from(["rep", "Rep", "manager"]),
     }
     rest = draw(st.just({}) | st.fixed_dictionaries({}, optional=extras))
     if draw(st.booleans()):
         rest |= {
             "document": draw(st.sampled_from("ab")),
-            "start": 0,
-            "end": 9,
+            "start": (start := draw(st.sampled_from([0, 0, 5, 20]))),
+            "end": start + 9,
+            "model_version": draw(st.sampled_from([None, None, "x-1", "x-2"])),
+            "quote": draw(st.sampled_from([None, "nine vans", "vans"])),
             "revision": draw(st.sampled_from([0, 0, 0, 1])),
         }
     return [said(field, draw(st.sampled_from([*_VALUES[FIELDS[field].kind], None])), draw(days), **rest)]
