@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, canonical
 from ledger.inputs import INPUTS, NAME_PATTERN
+from ledger.record.roles import misspelt_role, role_name
 from ledger.record.schema import FIELDS
 from ledger.times import DAY_US, iso, to_us
 
@@ -27,6 +28,7 @@ _ANSWERED_BY_AGENTS = {
     "gate_migrated",
 }
 _ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind")
+_NONE = frozenset({"no", "none", "false", "nobody", "no one", "nothing", "absent"})
 
 
 def admit(raw: object, now_us: int) -> Event:
@@ -71,7 +73,17 @@ def check_value(field: str, value: object, where: str = "value") -> Any:
         raise _refuse(where, f"{field} takes text of 1 to {MAX_VALUE_CHARS:,} characters, not {_shown(value)}.{many}")
     if spec.choices and text.strip().lower() not in spec.choices:
         raise _refuse(where, f"{field} takes one of {', '.join(spec.choices)}.{did_you_mean(text, spec.choices)}")
-    return text.strip().lower() if spec.choices or field == "decision.rolesPresent" else text.strip()
+    if field == "decision.rolesPresent":
+        if meant := misspelt_role(role_name(text)):
+            raise _refuse(where, f"{_shown(text)} is not a buying role. Did you mean {meant!r}?")
+        return role_name(text)
+    return text.strip().lower() if spec.choices else text.strip()
+
+
+def _says_none(field: str, value: object) -> bool:
+    """`competitors: none` names no competitor."""
+    is_text = FIELDS[field].holds_many or FIELDS[field].kind in ("prose", "deadline")
+    return is_text and isinstance(value, str) and value.strip().rstrip(".!").casefold() in _NONE
 
 
 def check_field(field: str, where: str = "field") -> None:
@@ -142,6 +154,8 @@ def _finish_evidence(data: dict[str, Any]) -> None:
     if "field" not in data:
         raise _refuse("field", "evidence needs a `field`, or `retracts` with the key of the event it takes back.")
     check_field(data["field"])
+    if "status" not in data and _says_none(data["field"], data.get("value")):
+        data.update(status="absent", value=False)
     if data.get("status") == "absent":
         if data.pop("value", False) is not False:
             raise _refuse("value", 'evidence with "status": "absent" has no value.')
@@ -164,10 +178,10 @@ def _finish_deal(data: dict[str, Any]) -> None:
         where = f"properties.{field[:100]}"
         check_field(field, where)
         if value is not None and FIELDS[field].holds_many:
-            items = value if isinstance(value, list) else [value]
+            items = [it for it in (value if isinstance(value, list) else [value]) if not _says_none(field, it)]
             data["properties"][field] = [check_value(field, item, where) for item in items] or None
         elif value is not None:
-            data["properties"][field] = check_value(field, value, where)
+            data["properties"][field] = None if _says_none(field, value) else check_value(field, value, where)
 
 
 def _finish_activity(data: dict[str, Any]) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from ledger.events import Entry
-from ledger.record.normalise import normalise, split_figures
+from ledger.record.figures import split_figures
+from ledger.record.normalise import normalise
 from ledger.record.schema import Evidence
 
 
@@ -168,17 +169,40 @@ class Items(Claims):
 
 
 class Figures(Items):
-    """Two figures are for the same thing if they share a `subject`, or differ in nothing but their one number."""
+    """Two figures are for the same thing if they share a `subject`, or differ in nothing but their amounts."""
+
+    def __init__(self, spec: Evidence) -> None:
+        super().__init__(spec)
+        self._by_words: dict[str, str] = {}
+        self._by_subject: dict[str, str] = {}
+        self._named: set[str] = set()
 
     def affirm(self, entry: Entry) -> None:
         self.end_denial(entry)
-        said = normalise(entry.data["value"])
-        masked, numbers = split_figures(said)
-        subject = entry.data.get("subject")
-        identity = f"subject {normalise(subject)}" if subject else masked if len(numbers) == 1 else said
-        before = self.facts.get(identity)
-        if before and split_figures(normalise(before[0].data["value"]))[1] != numbers:
-            self.contradictions.append((before[-1], entry))
-            del self.facts[identity]
-            self.buyer = any(from_buyer(stated) for entries in self.facts.values() for stated in entries)
+        words, amounts = split_figures(normalise(entry.data["value"]))
+        identity = self._identify(words, normalise(entry.data.get("subject", "")))
+        if before := self.facts.get(identity):
+            old = split_figures(normalise(before[0].data["value"]))[1]
+            if not _among(amounts, old):
+                if not _among(old, amounts):  # Adding a detail replaces the statement and contradicts nothing.
+                    self.contradictions.append((before[-1], entry))
+                del self.facts[identity]
+                self.buyer = any(from_buyer(stated) for entries in self.facts.values() for stated in entries)
         self.state(identity, entry)
+
+    def _identify(self, words: str, subject: str) -> str:
+        """Words with no subject belong to whatever was first said in those words."""
+        if not subject:
+            return self._by_words.setdefault(words, words)
+        if subject not in self._by_subject:
+            is_unnamed = self._by_words.get(words) == words and words not in self._named
+            self._by_subject[subject] = words if is_unnamed else f"subject: {subject}"
+            self._named.add(self._by_subject[subject])
+        self._by_words.setdefault(words, self._by_subject[subject])
+        return self._by_subject[subject]
+
+
+def _among(some: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    """Whether all of them come up, in the same order."""
+    rest = iter(others)
+    return all(amount in rest for amount in some)

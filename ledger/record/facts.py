@@ -13,6 +13,7 @@ from ledger.record.contact import ContactSummary
 from ledger.record.crm import CrmSummary
 from ledger.record.history import CONTACT, CRM, SLIPS, VALUES
 from ledger.record.params import Basis, CrmStage
+from ledger.record.roles import role_name
 from ledger.record.schema import DEADLINE, EXISTS, FIELDS, GROUPS, INDICES
 from ledger.times import DAY_US, from_us
 
@@ -145,7 +146,7 @@ class Facts:
 
     def roles_missing(self) -> list[str]:
         present = self.values("decision.rolesPresent") or ()
-        return [role for role in self.basis.params.roles_needed if role not in present]
+        return [role for role in self.basis.params.roles_needed if role_name(role) not in present]
 
     def contradictions(self) -> int:
         return sum(known["contradictions"] for name in FIELDS if (known := self.parts[name]))

@@ -33,10 +33,5 @@ def normalise(text: str) -> str:
     return " ".join(_TOKEN.findall(said)) or said
 
 
-def split_figures(said: str) -> tuple[str, tuple[str, ...]]:
-    """A normalised statement with its numbers masked, and the numbers."""
-    return re.sub(_NUMBER, "#", said), tuple(re.findall(_NUMBER, said))
-
-
 def _times(number: str, scale: int) -> str:
     return f"{Decimal(number) * scale:f}"

@@ -42,7 +42,7 @@ def record(facts: Facts) -> dict[str, Any]:
 
 
 def fields(facts: Facts, history: History) -> dict[str, dict[str, Any]]:
-    found = {name: _field(name, facts, history) | {"unconfirmed": []} for name in FIELDS}
+    found: dict[str, dict[str, Any]] = {name: _field(name, facts, history) | {"unconfirmed": []} for name in FIELDS}
     for entry in sorted(filter(awaits_confirmation, history.evidence.values())):
         known = facts.known(entry.data["field"])
         # Once a person has spoken on the field, nobody needs asking.

@@ -8,7 +8,9 @@ from typing import Any, Literal, get_args
 
 from ledger.inputs import Band, SourceKind
 from ledger.record.facts import SIGNALS, Facts
+from ledger.record.figures import has_amount
 from ledger.record.history import ATTRIBUTED, CONTACT, CRM, MEETINGS
+from ledger.record.normalise import normalise
 from ledger.record.params import RecordParams
 from ledger.record.schema import DEADLINE, FIELDS, SPICED
 
@@ -36,7 +38,7 @@ def tracks_of(*names: str) -> frozenset[str]:
 
 def quantified(facts: Facts) -> bool | None:
     values = facts.values(_RATIONAL)
-    return None if values is None else bool(values)
+    return None if values is None else any(has_amount(normalise(value)) for value in values)
 
 
 def deal_variables(params: RecordParams) -> dict[str, Variable]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 By = Annotated[str, typer.Option(metavar="WHO", help="Who says so.")]
 Manager = Annotated[bool, typer.Option("--manager", help="As the manager, whose word also lifts a cap.")]
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
+_SAYS_NOTHING = ("yes", "true", "unknown", "n/a", "tbd", "?")
 
 
 def record(
@@ -175,6 +176,8 @@ def _typed(field: str, value: str | None) -> object:
         if FIELDS[field].kind == "score":
             with suppress(ValueError):
                 return float(value)
+        elif value.strip().lower() in _SAYS_NOTHING:
+            raise PulseError(f"{field} needs the thing itself, not {value!r}. If there is none, use --absent.")
     return value
 
 

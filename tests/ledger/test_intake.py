@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,6 +25,8 @@ NOW_US = to_us(day(0))
         (said("decision.criteria", ["a", "b"]), "one event for each item"),
         (said("decision.criteria", "  "), "takes text"),
         (said("decision.playCalled", "consul"), "Did you mean 'consult'?"),
+        (said("decision.rolesPresent", "champoin"), "Did you mean 'champion'?"),
+        (said("decision.rolesPresent", "Decidors"), "Did you mean 'decider'?"),
         (said("criticalEvent.date", "03/04/2027"), "Write it as 2027-03-31"),
         (said("impact.realized.recurringImpactScore", 101), "from 0 to 100"),
         (said("situation.icpFit", speeker="x"), "Did you mean 'speaker'?"),
@@ -61,6 +65,31 @@ def test_two_spellings_of_one_event_are_the_same_content():
         owner=None,
     )
     assert admit(one, NOW_US) == admit(dict(reversed(other.items())), NOW_US)
+
+
+@pytest.mark.parametrize(
+    "field", ["decision.criteria", "decision.competitors", "impact.hypothesis", "criticalEvent.date"]
+)
+@pytest.mark.parametrize("word", ["no", "None", "none."])
+def test_a_bare_no_is_absence_and_not_an_item(field, word):
+    assert admit(said(field, word, key="a"), NOW_US) == admit(said(field, None, key="a"), NOW_US)
+    assert json.loads(admit(crm(properties={field: word}), NOW_US).body)["properties"] == {field: None}
+
+
+@pytest.mark.parametrize(
+    ("field", "given", "stored"),
+    [
+        ("decision.rolesPresent", "Users", "user"),
+        ("decision.rolesPresent", "champions", "champion"),
+        ("decision.rolesPresent", "Decision-Makers", "decider"),
+        ("decision.rolesPresent", "influencers", "influencer"),
+        ("decision.rolesPresent", "Operations", "operations"),
+        ("decision.rolesPresent", "buyer", "buyer"),
+        ("decision.criteria", "No downtime", "No downtime"),
+    ],
+)
+def test_a_role_has_one_spelling_and_other_words_are_kept(field, given, stored):
+    assert json.loads(admit(said(field, given), NOW_US).body)["value"] == stored
 
 
 json_values = st.recursive(

@@ -35,3 +35,9 @@ def test_the_owner_is_neither_the_manager_nor_the_buyer(slipped):
     }
     for arguments, words in mistakes.items():
         assert words in slipped.refused(*arguments)
+
+
+def test_no_is_recorded_as_absence_and_yes_is_not_a_criterion(slipped):
+    assert "recorded as absent" in slipped.ok("record", "acme", "decision.competitors", "none")
+    assert slipped.json("deal", "acme")["fields"]["decision.competitors"]["status"] == "verified_absent"
+    assert "needs the thing itself" in slipped.refused("record", "acme", "decision.criteria", "yes")
