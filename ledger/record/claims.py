@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, insort
-from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from ledger.events import Entry
@@ -30,22 +29,12 @@ def has_source(entry: Entry, source: str) -> bool:
 
 def from_buyer(entry: Entry) -> bool:
     """A rep's own entry is never buyer-verified, whatever side it names."""
-    return entry.data.get("side") == "buyer" and not has_source(entry, "rep")
+    return entry.data.get("side") == "buyer" and entry.data["source"].casefold() != "rep"
 
 
 def from_rep(entry: Entry) -> bool:
     """Anything from the seller's side is the rep's word unless it is the manager's, so hiding a name is no use."""
     return has_source(entry, "rep") or (entry.data.get("side") == "seller" and not has_source(entry, "manager"))
-
-
-def _latest(times_us: Iterable[int], ceiling_us: int) -> int:
-    """Stops at the ceiling: all the findings of a call share one time."""
-    latest_us = 0
-    for at_us in times_us:
-        if at_us == ceiling_us:
-            return at_us
-        latest_us = max(latest_us, at_us)
-    return latest_us
 
 
 class Claims(ABC):
@@ -71,21 +60,6 @@ class Claims(ABC):
     def drop(self, entry: Entry) -> bool:
         """Takes a statement back, if the result is what folding again without it would give."""
         return False
-
-    def _unsay(self, identity: Any, entry: Entry) -> bool:
-        """Sound only while facts have been added, and none denied or replaced."""
-        stated = self.facts[identity]
-        del stated[bisect_left(stated, entry)]
-        if not stated:
-            del self.facts[identity]
-        facts = self.facts.values()
-        if from_buyer(entry):
-            self.buyer = any(from_buyer(it) for fact in facts for it in fact)
-        if entry.at_us == self.at_us:
-            self.at_us = _latest((fact[-1].at_us for fact in reversed(facts)), self.at_us)
-        if entry.at_us == self.novel_us:
-            self.novel_us = _latest((fact[0].at_us for fact in reversed(facts)), self.novel_us)
-        return True
 
     @abstractmethod
     def affirm(self, entry: Entry) -> None: ...
@@ -140,11 +114,23 @@ class OneValue(Claims):
         self.buyer = self.buyer or from_buyer(entry)
 
     def drop(self, entry: Entry) -> bool:
-        return self.spec.is_yes_no and not self.ever_denied and self._unsay(True, entry)
+        if not self.spec.is_yes_no or self.ever_denied or len(stated := self.facts[True]) == 1:
+            return False
+        _remove(stated, entry)
+        self.novel_us, self.at_us = stated[0].at_us, stated[-1].at_us
+        self.buyer = self.buyer and (not from_buyer(entry) or any(map(from_buyer, stated)))
+        return True
 
 
 class Items(Claims):
     """Statements add up, and a restatement adds conviction only."""
+
+    def __init__(self, spec: Evidence) -> None:
+        super().__init__(spec)
+        # What `drop` needs, so that it looks through nothing. Good only until something is denied.
+        self._said_us: list[int] = []
+        self._first_said_us: list[int] = []
+        self._from_buyer = 0
 
     def affirm(self, entry: Entry) -> None:
         self.end_denial(entry)
@@ -154,11 +140,28 @@ class Items(Claims):
         if identity not in self.facts:
             self.facts[identity] = []
             self.novel_us = max(self.novel_us, entry.at_us)
+            insort(self._first_said_us, entry.at_us)
         insort(self.facts[identity], entry)
-        self.buyer = self.buyer or from_buyer(entry)
+        insort(self._said_us, entry.at_us)
+        if from_buyer(entry):
+            self.buyer = True
+            self._from_buyer += 1
 
     def drop(self, entry: Entry) -> bool:
-        return self.spec.kind == "list" and not self.ever_denied and self._unsay(normalise(entry.data["value"]), entry)
+        if self.spec.kind != "list" or self.ever_denied or len(self._said_us) == 1:
+            return False
+        identity = normalise(entry.data["value"])
+        stated = self.facts[identity]
+        _remove(self._first_said_us, stated[0].at_us)
+        _remove(self._said_us, entry.at_us)
+        _remove(stated, entry)
+        if stated:
+            insort(self._first_said_us, stated[0].at_us)
+        else:
+            del self.facts[identity]
+        self._from_buyer -= from_buyer(entry)
+        self.novel_us, self.at_us, self.buyer = self._first_said_us[-1], self._said_us[-1], self._from_buyer > 0
+        return True
 
     def takes_late(self, entry: Entry) -> bool:
         """A new statement can join out of turn when nothing was ever denied, which saves folding the field again."""
@@ -200,6 +203,10 @@ class Figures(Items):
             self._named.add(self._by_subject[subject])
         self._by_words.setdefault(words, self._by_subject[subject])
         return self._by_subject[subject]
+
+
+def _remove(ordered: list[Any], item: Any) -> None:
+    del ordered[bisect_left(ordered, item)]
 
 
 def _among(some: tuple[str, ...], others: tuple[str, ...]) -> bool:

@@ -57,17 +57,17 @@ class Withdrawals:
             disputes.append(entry)
             target = self.evidence.get(data["retracts"])
             return self._settle(self._bind(target)) if target and len(disputes) == 1 else []
-        touched = self._file(entry) if "document" in data else []
+        touched, may_be_out = self._file(entry) if "document" in data else ([], False)
         if entry.type == "evidence":
             self.evidence[entry.key] = entry
             if entry.key in self.disputes:
                 touched += self._bind(entry)
-        if self._is_out(entry):
+        if (may_be_out or entry.key in self.disputes) and self._is_out(entry):
             self.out.add(entry.key)
         return self._settle(touched) if touched else touched
 
-    def _file(self, entry: Entry) -> list[Entry]:
-        """Returns the events whose standing this one may change."""
+    def _file(self, entry: Entry) -> tuple[list[Entry], bool]:
+        """Returns the events whose standing this one may change, and whether its own is in doubt."""
         name, run = entry.data["document"], _run(entry)
         document = self._documents.get(name) or self._documents.setdefault(name, Document())
         touched = []
@@ -82,7 +82,7 @@ class Withdrawals:
         _put(document.runs[run], entry)
         if run in document.disputed and entry.data.get("field") in document.disputed[run]:
             touched += _found_again(document, entry)
-        return touched
+        return touched, bool(document.disputed) or run not in document.current
 
     def _bind(self, disputed: Entry) -> list[Entry]:
         """A dispute holds against the finding and not just its event, so extracting again does not undo it."""

@@ -153,8 +153,10 @@ def test_deltas_end_at_the_index_however_many_disputes_there_are():
 
 
 _findings = st.builds(
-    lambda field, value, start, on, run: found(field, value, start, start + 30, on, **run),
-    st.sampled_from([RIVALS, RIVALS, CRITERIA]),
+    lambda field, value, start, on, run: found(
+        field, bool(value) if field == CHANGE else value, start, start + 30, on, **run
+    ),
+    st.sampled_from([RIVALS, RIVALS, CHANGE]),
     st.sampled_from(["Rival", "Rival", "Rival Inc", "Other", "Other", None]),
     st.sampled_from([10, 20, 100]),
     st.integers(0, 2),

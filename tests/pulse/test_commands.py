@@ -88,7 +88,7 @@ def test_peoples_words_cannot_drive_the_terminal(pulse):
 def test_an_edit_takes_effect_on_reload_and_a_bad_one_changes_nothing(acme):
     acme.edit("predicates/gates.json", "situation.icpFit", "situation.icpfit")
     for command in (("predicates", "check"), ("reload",)):
-        assert f"{acme.home}/predicates/gates.json:9: gate G1, clause icp_fit" in acme.refused(*command)
+        assert f"{acme.home}/predicates/gates.json:13: gate G1, clause icp_fit" in acme.refused(*command)
     acme.edit("predicates/gates.json", "situation.icpfit", "situation.icpFit")
     acme.edit("predicates/gates.json", "Book a meeting", "Fix a date")
     stale = acme.run("deal", "acme")
