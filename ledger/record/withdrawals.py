@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ledger.events import Entry
@@ -32,12 +33,21 @@ Findings = dict[str, dict[Any, list[Entry]]]  # By field, then by value.
 
 
 class Document:
-    __slots__ = ("current", "disputed", "runs")
+    __slots__ = ("_findings", "current", "disputed", "runs")
 
     def __init__(self) -> None:
-        self.runs: dict[Run, Findings] = {}
+        self.runs: dict[Run, list[Entry]] = {}
         self.current: set[Run] = set()  # Those that no other supersedes.
         self.disputed: dict[Run, Findings] = {}
+        self._findings: dict[Run, tuple[Findings, int]] = {}
+
+    def findings(self, run: Run) -> Findings:
+        """Indexed on demand, since most documents are never disputed."""
+        found, indexed = self._findings.get(run, ({}, 0))
+        for entry in self.runs[run][indexed:]:
+            _put(found, entry)
+        self._findings[run] = found, len(self.runs[run])
+        return found
 
 
 class Withdrawals:
@@ -72,14 +82,12 @@ class Withdrawals:
         document = self._documents.get(name) or self._documents.setdefault(name, Document())
         touched = []
         if run not in document.runs:
-            document.runs[run] = {}
+            document.runs[run] = []
             if not any(other.supersedes(run) for other in document.current):
                 old = {other for other in document.current if run.supersedes(other)}
                 document.current = document.current - old | {run}
-                touched = [
-                    it for other in old for field in document.runs[other] for it in _of(document.runs[other], field)
-                ]
-        _put(document.runs[run], entry)
+                touched = [it for other in old for it in document.runs[other]]
+        document.runs[run].append(entry)
         if run in document.disputed and entry.data.get("field") in document.disputed[run]:
             touched += _found_again(document, entry)
         return touched, bool(document.disputed) or run not in document.current
@@ -91,7 +99,7 @@ class Withdrawals:
             return [disputed]
         document, run = self._documents[data["document"]], _run(disputed)
         _put(document.disputed.setdefault(run, {}), disputed)
-        twins = [it for it in document.runs[run][data["field"]][data.get("value")] if _overlap(it.data, data)]
+        twins = [it for it in document.findings(run)[data["field"]][data.get("value")] if _overlap(it.data, data)]
         return [disputed, *twins, *(it for twin in twins or [disputed] for it in _found_again(document, twin))]
 
     def _settle(self, entries: list[Entry]) -> list[Entry]:
@@ -127,14 +135,19 @@ class Withdrawals:
         field = entry.data["field"]
         best = max((_likeness(entry, it) for it in _of(document.disputed[run], field)), default=())
         return bool(best) and not any(
-            _likeness(entry, it) > best and not self._is_disputed(it, document) for it in _of(document.runs[run], field)
+            _likeness(entry, it) > best and not self._is_disputed(it, document)
+            for it in _of(document.findings(run), field)
         )
 
 
 def _run(entry: Entry) -> Run:
-    data = entry.data
-    versions = data.get("model_version", ""), data.get("prompt_version", "")
-    return Run(data.get("revision", 0), data["source"].casefold(), *versions)
+    get = entry.data.get
+    return _shared_run(get("revision", 0), get("source"), get("model_version", ""), get("prompt_version", ""))
+
+
+@lru_cache(maxsize=1_000)
+def _shared_run(revision: int, source: str, model_version: str, prompt_version: str) -> Run:
+    return Run(revision, source.casefold(), model_version, prompt_version)
 
 
 def _put(findings: Findings, entry: Entry) -> None:
@@ -148,7 +161,7 @@ def _of(findings: Findings, field: str) -> Iterator[Entry]:
 def _found_again(document: Document, entry: Entry) -> list[Entry]:
     """What other current runs found that may be this same finding."""
     others = document.current - {_run(entry)}
-    return [it for run in others for it in _of(document.runs[run], entry.data["field"]) if _likeness(it, entry)]
+    return [it for run in others for it in _of(document.findings(run), entry.data["field"]) if _likeness(it, entry)]
 
 
 def _overlap(one: dict[str, Any], other: dict[str, Any]) -> bool:
