@@ -10,6 +10,9 @@ from pulse.cli import text
 from pulse.cli.shared import At, Json, moment, open_reader, start, warn_of_edits
 
 Reps = Annotated[list[str] | None, typer.Option("--rep", metavar="NAME", help="A seller on the call. Repeat for each.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode, if not Windows-1252. Such as cp1251.")
+]
 
 
 def ingest(
@@ -23,6 +26,7 @@ def ingest(
         Literal["dmy", "mdy"] | None, typer.Option(help="For an export whose dates fit both.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Read a stored call again, in place of the old.")] = False,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Load files into the ledger. Loading one again changes nothing."""
@@ -35,7 +39,9 @@ def ingest(
     workspace = start()
     with writing(workspace) as (reader, destination), text.progress("Writing") as advance:
         warn_of_edits(workspace, reader)
-        options = Options(deal and deal.strip(), moment(at, reader, "--at"), tuple(reps or ()), date_order, replace)
+        options = Options(
+            deal and deal.strip(), moment(at, reader, "--at"), tuple(reps or ()), date_order, replace, encoding
+        )
         job = Job(reader, options, now_us())
         read_files(files, job)
         loaded = load(
@@ -56,7 +62,11 @@ def ingest(
 
 
 def extract(
-    file: Annotated[Path, typer.Argument(help="A transcript.")], at: At = None, reps: Reps = None, as_json: Json = False
+    file: Annotated[Path, typer.Argument(help="A transcript.")],
+    at: At = None,
+    reps: Reps = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
 ) -> None:
     """Show what a transcript would yield, and store nothing."""
     from pulse.ingest.calls import findings, place_call
@@ -66,7 +76,7 @@ def extract(
 
     reader = open_reader()
     options = Options(at_us=moment(at, reader, "--at"), reps=tuple(reps or ()))
-    call = place_call(read_transcript(read_text(file), str(file)), str(file), reader.config, options)
+    call = place_call(read_transcript(read_text(file, encoding), str(file)), str(file), reader.config, options)
     found = findings(call, reader.config)
     if as_json:
         text.show_json(

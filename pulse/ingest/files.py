@@ -12,13 +12,13 @@ from skills.files.text import decode
 MAX_FILE_BYTES = 512 * 2**20
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     with path.open("rb") as file:
         is_too_large = path.stat().st_size > MAX_FILE_BYTES
         data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to ask for.
     if is_too_large or len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"{path}: the limit for one file is {MAX_FILE_BYTES // 2**20} MB. Split it.")
-    return decode(data, str(path))
+    return decode(data, str(path), encoding)
 
 
 def read_files(paths: Sequence[Path], job: Job) -> None:
@@ -31,7 +31,7 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
 
 
 def _read(path: Path, job: Job, among_others: bool) -> None:
-    text, file, options = read_text(path), str(path), job.options
+    text, file, options = read_text(path, job.options.encoding), str(path), job.options
     if not text or text.isspace():
         raise InvalidInput([Problem("the file is empty.", file)])
     if looks_like_events(text) or path.suffix.lower() in (".jsonl", ".ndjson"):

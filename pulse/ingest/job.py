@@ -15,6 +15,7 @@ class Options:
     reps: tuple[str, ...] = ()
     date_order: Literal["dmy", "mdy"] | None = None
     replace: bool = False
+    encoding: str | None = None
 
 
 @dataclass
