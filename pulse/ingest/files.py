@@ -28,6 +28,10 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
             _read(path, job, len(paths) > 1)
         except InvalidInput as invalid:
             job.reading.problems += invalid.problems
+    if job.speakers:
+        from pulse.ingest.calls import check_reps
+
+        check_reps(job)
 
 
 def _read(path: Path, job: Job, among_others: bool) -> None:

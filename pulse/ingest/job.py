@@ -25,6 +25,8 @@ class Job:
     now_us: int
     reading: Reading = field(default_factory=Reading)
     skills: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)  # The documents that this load writes.
+    speakers: list[tuple[str, ...]] = field(default_factory=list)  # Of each call, when there are several files.
 
     def add(self, raws: Iterable[tuple[int | None, Any]], file: str) -> None:
         self.reading.admit(raws, file, self.reader.config.rules, self.now_us)

@@ -12,6 +12,7 @@ from skills.extract.evidence import claims_in
 from skills.extract.sentences import Sentence, guards_of, plain_form, sentences_of
 from skills.extract.techniques import moves_in
 from skills.files.transcript import Transcript, Turn
+from skills.files.turns import words_of
 
 MODEL_VERSION = "rules-1"  # The code. Change it with any change here that alters a finding.
 PROMPT_VERSION = VERSION  # The cue file.
@@ -32,6 +33,7 @@ class Finding:
     speaker: str
     start: int
     end: int
+    word: int  # How many words were spoken before its sentence: unlike `start`, the same in any format.
     subject: str | None = None
 
 
@@ -105,6 +107,7 @@ def _evidence(transcript: Transcript, call: Sequence[_Said], call_date: date) ->
         transcript.speakers,
         transcript.header,
     )
+    words = _words_before(call)
     dates: list[DateClaim] = []
     for index, asked, answers_first in _buyers_turns(call):
         turn, sentences = call[index].turn, call[index].sentences
@@ -115,13 +118,25 @@ def _evidence(transcript: Transcript, call: Sequence[_Said], call_date: date) ->
             asked |= {"deadline"}
         for field, sentence, value in claims_in(sentences, guards, asked, answers_first, names):
             start, end = _quoted(text, turn, sentence, [rule.say for rule in field.rules if rule.say], str(value))
-            yield Finding(field.field, field.status, value, text[start:end], turn.speaker, start, end)
+            word = words[index, sentence.start]
+            yield Finding(field.field, field.status, value, text[start:end], turn.speaker, start, end, word)
     for claim in standing(dates):
         turn, day = call[claim.turn].turn, claim.mention.day.isoformat()
         start, end = _quoted(
             text, turn, claim.sentence, [], claim.sentence.plain[claim.mention.start : claim.mention.end]
         )
-        yield Finding("criticalEvent.date", "present", day, text[start:end], turn.speaker, start, end)
+        word = words[claim.turn, claim.sentence.start]
+        yield Finding("criticalEvent.date", "present", day, text[start:end], turn.speaker, start, end, word)
+
+
+def _words_before(call: Sequence[_Said]) -> dict[tuple[int, int], int]:
+    """By the number of the turn, and the start of the sentence in it."""
+    before, count = {}, 0
+    for index, said in enumerate(call):
+        for sentence in said.sentences:
+            before[index, sentence.start] = count
+            count += len(words_of(sentence.text))
+    return before
 
 
 def _buyers_turns(call: Sequence[_Said]) -> Iterator[tuple[int, frozenset[str], bool]]:

@@ -1,11 +1,14 @@
 """The events that one call gives: its text, the meeting itself, and what was learnt."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ledger.times import iso
-from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION, Extraction
+from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION, Extraction, Finding
 from skills.files.transcript import Transcript
+from skills.files.turns import words_of
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,10 @@ def call_events(call: Call, found: Extraction, deal: str, name: str, revision: i
         "sellers": sorted(call.sellers),
         "topics": sorted(found.topics),
     }
-    width = len(str(len(found.evidence)))
     evidence = [
         {
             "type": "evidence",
-            "key": f"{prefix}:{number:0{width}}",
+            "key": f"{prefix}:{identity}",
             **{
                 it: getattr(finding, it)
                 for it in ("field", "status", "value", "subject", "speaker", "quote", "start", "end")
@@ -46,6 +48,16 @@ def call_events(call: Call, found: Extraction, deal: str, name: str, revision: i
             "model_version": MODEL_VERSION,
             "prompt_version": PROMPT_VERSION,
         }
-        for number, finding in enumerate(sorted(found.evidence, key=lambda it: it.start), 1)
+        for identity, finding in _identified(found, call.transcript)
     ]
     return [shared | event for event in (text, meeting, *evidence)]
+
+
+def _identified(found: Extraction, transcript: Transcript) -> Iterator[tuple[str, Finding]]:
+    """Named by sentence and field, which no change of format, date or sellers moves. Two in a sentence are numbered."""
+    width = len(str(sum(len(words_of(turn.text)) for turn in transcript.turns)))
+    seen: Counter[str] = Counter()
+    for finding in found.evidence:
+        name = f"{finding.word:0{width}}-{finding.field.rpartition('.')[2]}"
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}-{seen[name]}", finding

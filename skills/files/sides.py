@@ -28,9 +28,15 @@ def split_sides(speakers: Sequence[str], reps: Sequence[str], team: Sequence[str
     return frozenset(sellers)
 
 
-def _speaker_named(rep: str, speakers: Sequence[str], file: str) -> str:
+def unheard(reps: Sequence[str], calls: Sequence[Sequence[str]]) -> list[Problem]:
+    """A problem for each rep who speaks in none of the calls."""
+    speakers = list(dict.fromkeys(speaker for call in calls for speaker in call))
+    return [Problem(_no_match(rep, speakers)) for rep in reps if not speakers_named(rep, speakers)]
+
+
+def speakers_named(rep: str, speakers: Sequence[str]) -> list[str]:
     wanted = _words(rep)
-    matches = (
+    return (
         [speaker for speaker in speakers if speaker.casefold() == " ".join(rep.casefold().split())]
         or [speaker for speaker in speakers if _words(speaker) == wanted]
         or [
@@ -39,14 +45,20 @@ def _speaker_named(rep: str, speakers: Sequence[str], file: str) -> str:
             if wanted and (_words(speaker)[:1] == wanted or _words(speaker) == wanted[:1])
         ]
     )
+
+
+def _speaker_named(rep: str, speakers: Sequence[str], file: str) -> str:
+    matches = speakers_named(rep, speakers)
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise InvalidInput([Problem(f"--rep {rep!r} could be any of {_listed(matches)}. Give the whole name.", file)])
+    raise InvalidInput([Problem(_no_match(rep, speakers), file)])
+
+
+def _no_match(rep: str, speakers: Sequence[str]) -> str:
     hint = did_you_mean(rep, speakers) or did_you_mean(rep, [word for name in speakers for word in name.split()[:1]])
-    raise InvalidInput(
-        [Problem(f"--rep {rep!r} matches no speaker.{hint} The speakers are {_listed(speakers)}.", file)]
-    )
+    return f"--rep {rep!r} matches no speaker.{hint} The speakers are {_listed(speakers)}."
 
 
 def _words(name: str) -> tuple[str, ...]:

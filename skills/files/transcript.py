@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import re
-import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
@@ -12,7 +11,7 @@ from ledger.errors import InvalidInput, Problem, TooLarge
 from skills.files import call_time
 from skills.files.sides import split_sides
 from skills.files.speaker_lines import read_label, scan_speaker_lines
-from skills.files.turns import Turn, bare_name, join_turns
+from skills.files.turns import Turn, bare_name, join_turns, words_of
 from skills.files.vtt import is_captions, scan_captions
 
 __all__ = ["Transcript", "Turn", "looks_like_transcript", "read_transcript", "split_sides"]
@@ -46,8 +45,7 @@ class Transcript:
         digest = hashlib.sha256()
         for turn in self.turns:
             for part in (bare_name(turn.speaker), turn.text):
-                words = re.findall(r"\w+", unicodedata.normalize("NFKC", part).casefold())
-                digest.update(" ".join(words).encode() + b"\n")
+                digest.update(" ".join(words_of(part)).encode() + b"\n")
         return digest.hexdigest()
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -76,6 +77,11 @@ def seconds_of(stamp: str) -> int:
     """`1:02:03.500` or `02:03` in whole seconds."""
     parts = re.split(r"[.,]", stamp)[0].split(":")
     return sum(int(part) * 60**power for power, part in enumerate(reversed(parts)))
+
+
+def words_of(text: str) -> list[str]:
+    """What is left of speech in any format, case or punctuation."""
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
 
 
 def bare_name(label: str) -> str:

@@ -104,7 +104,7 @@ def test_an_unknown_stage_is_refused_until_the_map_has_it(pulse):
 def test_calls_give_attested_evidence_that_points_at_its_words(pulse):
     first = pulse.write("2026-03-02 acme.txt", CALL.format(date="June 30").replace("\n", "\r\n"))
     second = pulse.write("2026-04-02 acme.txt", CALL.format(date="September 30"))
-    pulse.ok("ingest", second, first, "--deal", "acme", "--rep", "ana", "--rep", "Ben Ito")
+    pulse.ok("ingest", second, first, "--deal", "acme", "--rep", "ana")
     deal = pulse.json("deal", "acme")
     assert (deal["record"]["criticalEvent"]["date"], "ce_slip" in deal["risks"]) == ("2026-09-30", True)
     assert deal["fields"]["situation.keyMoments"]["conviction"] == 2
