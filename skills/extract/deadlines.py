@@ -1,5 +1,6 @@
 """Which of the dates that a buyer says are critical events."""
 
+from calendar import monthrange
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -54,20 +55,20 @@ def standing(claims: Sequence[DateClaim]) -> list[DateClaim]:
     for claim in claims:
         day = claim.mention.day
         if claim.stance == "withdraws":
-            for other in [other for other in kept if other == day or _covers(claim.mention, other)]:
-                del kept[other]
+            for other in [day] if claim.mention.exact else _month_of(day):
+                kept.pop(other, None)
             continue
         if claim.stance == "replaces" and kept:
             kept.popitem()
         if day not in kept or (claim.mention.exact and not kept[day].mention.exact):
             kept[day] = claim
     # "By March" beside "March 15th" is one event, said loosely the second time.
-    exact = [day for day, claim in kept.items() if claim.mention.exact]
-    return [claim for claim in kept.values() if not any(_covers(claim.mention, day) for day in exact)]
+    exact = {day.replace(day=1) for day, claim in kept.items() if claim.mention.exact}
+    return [claim for day, claim in kept.items() if claim.mention.exact or day.replace(day=1) not in exact]
 
 
-def _covers(mention: Mention, day: date) -> bool:
-    return not mention.exact and (mention.day.year, mention.day.month) == (day.year, day.month)
+def _month_of(day: date) -> list[date]:
+    return [day.replace(day=number + 1) for number in range(monthrange(day.year, day.month)[1])]
 
 
 def _is_unclear(mention: Mention, plain: str) -> bool:
