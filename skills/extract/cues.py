@@ -1,4 +1,4 @@
-"""The cue file, compiled. Its opening comment explains the pattern language."""
+"""The cue files, compiled. The opening comment of `patterns/words.yaml` explains the pattern language."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +11,11 @@ from ruamel.yaml import YAML
 
 Pattern = re.Pattern[str]
 
-_SOURCE: dict[str, Any] = YAML(typ="safe").load(files(__package__).joinpath("cues.yaml").read_text(encoding="utf-8"))
+_FILES = [
+    files(__package__) / "patterns" / f"{job}.yaml" for job in ("words", "guards", "sellers", "evidence", "dates")
+]
+# Read as one document, so that a section given twice is an error.
+_SOURCE: dict[str, Any] = YAML(typ="safe").load("\n".join(file.read_text(encoding="utf-8") for file in _FILES))
 VERSION: str = _SOURCE["version"]
 
 _NEGATION_REACH_CHARS = 40

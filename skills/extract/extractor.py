@@ -15,7 +15,7 @@ from skills.files.transcript import Transcript, Turn
 from skills.files.turns import words_of
 
 MODEL_VERSION = "rules-1"  # The code. Change it with any change here that alters a finding.
-PROMPT_VERSION = VERSION  # The cue file.
+PROMPT_VERSION = VERSION  # The cue files.
 
 # A seller's "right, go on" leaves their question standing.
 MAX_BACKCHANNEL_WORDS = 3
