@@ -12,8 +12,10 @@ from ledger.times import to_us
 def parse_moment(text: str, zone: ZoneInfo, option: str, end_of_day: bool = False) -> int:
     for read in (date.fromisoformat, datetime.fromisoformat):
         with suppress(ValueError):
-            if (given := read(text.strip())).year in YEARS:
-                return moment_us(given, zone, end_of_day)
+            if (given := read(text.strip())).year not in YEARS:
+                message = f"the year {given.year} is not from {YEARS[0]} to {YEARS[-1]}."
+                raise InvalidInput([Problem(message, field=option)])
+            return moment_us(given, zone, end_of_day)
     advice = "Write it as 2027-01-04, 2027-01-04T09:30 or 2027-01-04T09:30:00Z."
     raise InvalidInput([Problem(f"{text[:80]!r} is not a time. {advice}", field=option)])
 

@@ -20,10 +20,14 @@ def deals(
     as_json: Json = False,
 ) -> None:
     """Show the pipeline."""
+    from actors.stored_deals import deal_lengths
+
     reader = open_reader()
     found = reader.deals(now_us(), moment(as_of, reader, "--as-of"))
     if as_json:
         text.show_json(found)
+    elif as_of and not found and deal_lengths(reader.store):
+        text.show([text.clean(f"There were no deals as of {as_of}: every deal's first event is later.")])
     else:
         text.show(pipeline(found, closed_too))
 
@@ -63,9 +67,8 @@ def document(
     stored = [entry.data for entry in open_reader().entries(deal) if entry.type == "document"]
     revisions = [data for data in stored if data["document"] == name]
     if not revisions:
-        raise NotFound(
-            f"Deal {deal!r} has no document {name!r}. It has: {', '.join(it['document'] for it in stored) or 'none'}."
-        )
+        known = ", ".join(dict.fromkeys(data["document"] for data in stored))
+        raise NotFound(f"Deal {deal!r} has no document {name!r}. It has: {known or 'none'}.")
     latest = max(revisions, key=lambda data: data.get("revision", 0))
     if as_json:
         text.show_json(latest)

@@ -40,7 +40,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], right: Sequen
 
 
 def show(lines: Iterable[str]) -> None:
-    typer.echo("\n".join(lines))
+    """A character that the terminal's encoding lacks is shown as `?`, which keeps the columns in line."""
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
 
 
 def show_json(value: Any) -> None:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import structlog
 
-from ledger.errors import InvalidInput, Problem
+from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.events import DEAL_STREAM, WORKSPACE_STREAM, Entry, Event, Stored, to_entry
 from ledger.times import DAY_US, iso
 from pulse.ingest.job import Job
@@ -48,8 +48,18 @@ def read_snapshot(text: str, file: str, job: Job) -> None:
     if changed and any(it.at_us > at_us for it in loaded):
         for later in sorted(to_entry(it) for it in _exports(job, body=True) if it.at_us > at_us and it.body):
             name = later.data.get("name", later.key)
-            again = rows_of(read_export(later.data["text"], name, date_order=later.data.get("date_order")))
-            _add_changes([row for row in again if row[1] in changed], later.at_us, name, job, only_new=True)
+            again = [row for row in _rows_kept(later, name, job) if row[1] in changed]
+            _add_changes(again, later.at_us, name, job, only_new=True)
+
+
+def _rows_kept(export: Entry, name: str, job: Job) -> list[Row]:
+    """The ledger cannot be edited, so a fault in a stored export must not stop another from loading."""
+    try:
+        rows = rows_of(read_export(export.data["text"], name, date_order=export.data.get("date_order")))
+    except (InvalidInput, TooLarge) as error:
+        log.warning("a later export in the ledger cannot be read, and is passed over", key=export.key, why=str(error))
+        return []
+    return unmapped(rows, job.reader.config.rules.basis.stages, name)[0]
 
 
 def _exports(job: Job, body: bool) -> list[Stored | Event]:

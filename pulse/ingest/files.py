@@ -1,5 +1,6 @@
 """Tells files apart by what is in them, not by their names."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,8 +9,14 @@ from ledger.times import iso
 from pulse.ingest.job import Job
 from skills.files.event_lines import looks_like_events, parse_events
 from skills.files.text import decode
+from skills.files.vendor_json import refuse_vendor_json
 
 MAX_FILE_BYTES = 512 * 2**20
+
+
+def name_of(path: Path) -> str:
+    """As text that can be stored and printed, which the bytes of a file's name need not be."""
+    return os.fsencode(path).decode(errors="replace")
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -18,7 +25,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to ask for.
     if is_too_large or len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"{path}: the limit for one file is {MAX_FILE_BYTES // 2**20} MB. Split it.")
-    return decode(data, str(path), encoding)
+    return decode(data, name_of(path), encoding)
 
 
 def read_files(paths: Sequence[Path], job: Job) -> None:
@@ -35,12 +42,14 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
 
 
 def _read(path: Path, job: Job, among_others: bool) -> None:
-    text, file, options = read_text(path, job.options.encoding), str(path), job.options
+    text, file, options = read_text(path, job.options.encoding), name_of(path), job.options
     if not text or text.isspace():
         raise InvalidInput([Problem("the file is empty.", file)])
+    refuse_vendor_json(text, file)
     if looks_like_events(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
         defaults = {"deal": options.deal, "at": None if options.at_us is None else iso(options.at_us)}
-        job.add(parse_events(text.encode(), {name: value for name, value in defaults.items() if value}), file)
+        raws = parse_events(text.encode(), {name: value for name, value in defaults.items() if value})
+        job.add(((number, _unless_export(raw)) for number, raw in raws), file)
         return
     # Imported here so that loading events does not wait for the other readers.
     from pulse.ingest.calls import read_call
@@ -56,3 +65,11 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
     else:
         kinds = "events as JSONL, a CRM's deals as CSV, or a transcript as WebVTT or `Name: text` lines"
         raise InvalidInput([Problem(f"Pulse cannot tell what this is. It reads {kinds}.", file)])
+
+
+def _unless_export(raw: object) -> object:
+    """Sent as an event, an export would count as a fresh view of the CRM though none of its rows were loaded."""
+    if isinstance(raw, dict) and raw.get("type") == "crm_export":
+        message = "Pulse writes 'crm_export' events itself. Load the CSV with `pulse ingest FILE`."
+        return InvalidInput([Problem(message, field="type")])
+    return raw

@@ -44,6 +44,8 @@ class Reading:
                 self.lines.append(Line(event, file, number))
             except InvalidInput as invalid:
                 self.problems += [replace(problem, file=file, line=number) for problem in invalid.problems]
+            except orjson.JSONEncodeError as error:  # Such as an argument typed in a terminal that is not UTF-8.
+                self.problems.append(Problem(f"this cannot be stored: {error}. Write it as UTF-8 text.", file, number))
 
 
 def looks_like_events(text: str) -> bool:

@@ -12,6 +12,7 @@ from skills.files import call_time
 from skills.files.sides import split_sides
 from skills.files.speaker_lines import read_label, scan_speaker_lines
 from skills.files.turns import Turn, bare_name, join_turns, words_of
+from skills.files.vendor_json import refuse_vendor_json
 from skills.files.vtt import is_captions, scan_captions
 
 __all__ = ["Transcript", "Turn", "looks_like_transcript", "read_transcript", "split_sides"]
@@ -67,6 +68,7 @@ def read_transcript(text: str, file: str) -> Transcript:
         raise TooLarge(f"{file}: {len(text):,} characters is over the limit of {MAX_CHARS:,}. Save one call per file.")
     if not text.strip():
         raise InvalidInput([Problem("the file is empty.", file)])
+    refuse_vendor_json(text, file)
     if (escape := text.find("\x1b[")) >= 0:
         # They would hide a speaker's name, and give that turn to whoever spoke before.
         message = "the text holds terminal colour codes. Save it as plain text."
