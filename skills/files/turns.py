@@ -90,8 +90,10 @@ def bare_name(label: str) -> str:
 
 
 def join_turns(text: str, speech: Sequence[Speech]) -> tuple[Turn, ...]:
-    names = _one_name_each(list(dict.fromkeys(stretch.speaker for stretch in speech)))
-    grouped = groupby(speech, key=lambda stretch: names[stretch.speaker])
+    # An accent can be written as one character or two. Either way it is the same person, in this call and the next.
+    composed = {stretch.speaker: unicodedata.normalize("NFC", stretch.speaker) for stretch in speech}
+    names = _one_name_each(list(composed.values()))
+    grouped = groupby(speech, key=lambda stretch: names[composed[stretch.speaker]])
     return tuple(_turn(text, speaker, list(stretches)) for speaker, stretches in grouped)
 
 

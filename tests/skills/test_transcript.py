@@ -206,3 +206,8 @@ def test_sellers_are_those_named_in_the_team_or_labelled(
 def test_the_sellers_side_is_never_guessed(speakers: list[str], reps: list[str], team: list[str], message: str) -> None:
     with pytest.raises(InvalidInput, match=message):
         split_sides(speakers, reps, team, "call.txt")
+
+
+def test_an_accent_written_two_ways_is_one_speaker():
+    text = "Dana Mu\u0308ller: Hello.\nAna Ruiz: Good morning.\nDana M\u00fcller: Shall we start?\n"
+    assert read_transcript(text, "call.txt").speakers == ("Dana M\u00fcller", "Ana Ruiz")
