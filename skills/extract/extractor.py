@@ -14,7 +14,7 @@ from skills.extract.techniques import moves_in
 from skills.files.transcript import Transcript, Turn
 from skills.files.turns import words_of
 
-MODEL_VERSION = "rules-1"  # The code. Change it with any change here that alters a finding.
+MODEL_VERSION = "rules-2"  # The code. Change it with any change here that alters a finding.
 PROMPT_VERSION = VERSION  # The cue files.
 
 # A seller's "right, go on" leaves their question standing.
@@ -22,6 +22,8 @@ MAX_BACKCHANNEL_WORDS = 3
 # A question is answered within this many buyers' turns; later ones have moved on.
 ANSWER_TURNS = 2
 MIN_OTHER_CALL_CUES = 2
+# Any more is a calendar being read out, and the record matches each of a call's dates against the others.
+MAX_DATES_IN_CALL = 100
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def _evidence(transcript: Transcript, call: Sequence[_Said], call_date: date) ->
             start, end = _quoted(text, turn, sentence, [rule.say for rule in field.rules if rule.say], str(value))
             word = words[index, sentence.start]
             yield Finding(field.field, field.status, value, text[start:end], turn.speaker, start, end, word)
-    for claim in standing(dates):
+    for claim in standing(dates)[:MAX_DATES_IN_CALL]:
         turn, day = call[claim.turn].turn, claim.mention.day.isoformat()
         start, end = _quoted(
             text, turn, claim.sentence, [], claim.sentence.plain[claim.mention.start : claim.mention.end]
