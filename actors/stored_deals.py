@@ -27,6 +27,21 @@ def entries_of(store: Store, deals: Iterable[str]) -> Iterator[tuple[str, list[E
         yield from entries.items()
 
 
+def up_to(entries: list[Entry], until_us: int | None) -> list[Entry]:
+    """What had happened by then. A call whose date was corrected to a later one had not."""
+    if until_us is None:
+        return entries
+    revised: dict[str, int] = {}
+    for at_us, _, kind, data in entries:
+        if at_us > until_us and kind == "activity" and "document" in data and data["source"].casefold() != "rep":
+            revised[data["document"]] = max(data.get("revision", 0), revised.get(data["document"], 0))
+    return [
+        entry
+        for entry in entries
+        if entry.at_us <= until_us and entry.data.get("revision", 0) >= revised.get(entry.data.get("document", ""), 0)
+    ]
+
+
 def snapshots(store: Store, rules: Rules, until_us: int | None = None) -> Iterator[tuple[str, Snapshot]]:
     stored = cache.load(store, rules.digest)
     stale = []
@@ -38,5 +53,5 @@ def snapshots(store: Store, rules: Rules, until_us: int | None = None) -> Iterat
         else:
             stale.append(deal)
     for deal, entries in entries_of(store, stale):
-        if happened := [entry for entry in entries if until_us is None or entry.at_us <= until_us]:
+        if happened := up_to(entries, until_us):
             yield deal, replay(rules, happened).snapshot

@@ -43,6 +43,7 @@ def _evidence(chance: random.Random, at: datetime, number: int) -> dict[str, Any
         "source": "grain",
         "field": field,
         **claim,
+        **({"confirms": True} if field.startswith("commercial.") else {}),
         "speaker": f"person{chance.randrange(5)}@buyer.example",
         "side": "buyer",
         "quote": words,

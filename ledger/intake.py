@@ -1,6 +1,7 @@
 """Checks an event from outside and gives it its canonical form."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from functools import cache
@@ -45,6 +46,7 @@ def admit(raw: object, now_us: int) -> Event:
     if at_us > now_us + DAY_US:
         raise _refuse("at", f"{data['at']} is over a day in the future. `at` is when the event happened.")
     scope_field = "deal" if "deal" in data else "source"
+    data[scope_field] = unicodedata.normalize("NFC", data[scope_field])  # An accent can be typed in two ways.
     for name in ("key", scope_field):
         if data[name].startswith(RESERVED):
             raise _refuse(name, f"names that start with {RESERVED!r} are kept for Pulse. Choose another.")
@@ -136,7 +138,7 @@ def _problem(kind: str, error: ErrorDetails) -> Problem:
 
 
 def _wrong_type(kind: object) -> str:
-    accepted = f" Send one of: {', '.join(INPUTS)}."
+    accepted = f" Send one of: {', '.join(it for it in INPUTS if it != 'crm_export')}."
     if kind is None:
         return f"this is required.{accepted}"
     if isinstance(kind, str) and kind in _ANSWERED_BY_AGENTS:

@@ -89,9 +89,16 @@ def _topic(entry: Entry) -> str:
     return EXISTS if field == DEADLINE else field
 
 
+def _is_live_call(entry: Entry, history: History) -> bool:
+    return entry.type == "activity" and "document" in entry.data and not from_rep(entry) and history.is_live(entry)
+
+
 def _deltas(rules: Rules, ordered: list[Entry], final: History) -> list[dict[str, Any]]:
     withdrawn = [entry.key for entry in ordered if not final.is_live(entry)]
-    history = History(rules.basis, leaving_out=set(withdrawn[:-WITHDRAWALS_IN_DELTAS]))
+    # A replaced reading of a call was a mistake, perhaps in its date, and not a stage that the deal went through.
+    revisions = {it.data["document"]: it.data.get("revision", 0) for it in ordered if _is_live_call(it, final)}
+    replaced = [it.key for it in ordered if it.data.get("revision", 0) < revisions.get(it.data.get("document"), 0)]
+    history = History(rules.basis, leaving_out={*withdrawn[:-WITHDRAWALS_IN_DELTAS], *replaced})
     facts = Facts(history, rules.basis, None, 0)
     found = []
     last: dict[str, tuple[int, dict[str, int]]] = {}

@@ -1,12 +1,13 @@
 """Answers questions about deals straight from the ledger, for the commands and the API alike."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
 from actors.config import Config, recorded_texts
 from actors.keeper import last_note
-from actors.stored_deals import deal_lengths, entries_of, snapshots
+from actors.stored_deals import deal_lengths, entries_of, snapshots, up_to
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
     CAP_DENIED,
@@ -57,16 +58,19 @@ class Reader:
 
     def deal(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> dict[str, Any]:
         rules, world, entries = self.config.rules, self._world(now_us, as_of_us), self.entries(deal)
-        happened = [entry for entry in entries if as_of_us is None or entry.at_us <= as_of_us]
+        happened = up_to(entries, as_of_us)
         if not happened:
-            raise NotFound(f"Deal {deal!r} did not exist yet: its first event is at {iso(min(entries).at_us)}.")
-        if persona:
-            happened = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
-        history, snapshot, deltas = replay(rules, happened, with_deltas=True)
+            first_us = min(it.at_us for it in entries if as_of_us is None or it.at_us > as_of_us)
+            raise NotFound(f"Deal {deal!r} did not exist yet: its first event is at {iso(first_us)}.")
+        history, snapshot, deltas = replay(rules, happened, with_deltas=not persona)
         moment_us = _moment(snapshot["last_us"], now_us, as_of_us)
+        whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
+        if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
+            theirs = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
+            history, snapshot, deltas = replay(rules, theirs, with_deltas=True)
         facts = facts_of(rules, snapshot, moment_us, world)
         return {
-            **standing(deal, rules, snapshot, moment_us, world),
+            **whole,
             "as_of": iso(moment_us),
             "conformance": rules.basis.conformance,
             "versions": dict(rules.versions),
@@ -79,9 +83,15 @@ class Reader:
 
     def entries(self, deal: str) -> list[Entry]:
         if _STORABLE.fullmatch(deal) and not deal.startswith(RESERVED):
-            ((_, entries),) = entries_of(self.store, [deal])
+            ((_, entries),) = entries_of(self.store, [unicodedata.normalize("NFC", deal)])
             if entries:
                 return entries
+        named = {
+            to_entry(it).data.get("name", "").casefold(): it.scope
+            for it in self.store.read(DEAL_STREAM, None, ["deal"])
+        }
+        if deal and (its_id := named.get(deal.casefold())):
+            raise NotFound(f"{deal!r} is a deal's name. Give its id, which is {its_id!r}.")
         hint = did_you_mean(deal, deal_lengths(self.store)) or " `pulse deals --all` lists them."
         raise NotFound(f"There is no deal {deal[:200]!r}.{hint}")
 
@@ -91,7 +101,7 @@ class Reader:
                 f"{kind!r} is not an event type.{did_you_mean(kind, LISTED_TYPES)} Types: {', '.join(LISTED_TYPES)}."
             )
         if deal:
-            self.entries(deal)
+            deal = self.entries(deal)[0].data.get("deal", deal)
         for stream in [DEAL_STREAM] if deal else [WORKSPACE_STREAM, DEAL_STREAM]:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
 

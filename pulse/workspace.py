@@ -90,7 +90,8 @@ class Workspace:
             if name not in texts and not path.match("roles/*.yaml"):
                 hint = did_you_mean(name, texts) or " Add your rules to one of the files that `pulse init` writes."
                 raise InvalidInput([Problem(f"Pulse would not read a file of this name.{hint}", str(path))])
-            edited[name] = decode(path.read_bytes(), str(path))
+            if (data := path.read_bytes()) != texts.get(name, "").encode() or name not in texts:
+                edited[name] = decode(data, str(path))
         return Config(texts | edited, str(self.home))
 
     def stamps(self) -> dict[Path, tuple[int, int]]:

@@ -10,6 +10,9 @@ from ledger.record.normalise import normalise
 from ledger.record.schema import DEADLINE, Evidence
 from ledger.times import from_us
 
+# Matching compares every date of a call with every event, so both are bounded.
+MAX_AT_ONCE = 100
+
 
 @dataclass(frozen=True)
 class Deadline:
@@ -49,8 +52,8 @@ class Deadlines(Claims):
     def affirm(self, entry: Entry) -> None:
         self.end_denial(entry)
         document = entry.data.get("document")
-        if not (self._call and document and self._call[0].data.get("document") == document):
-            self._call, self._before_call = [], (self.deadlines, len(self.contradictions))
+        if not (0 < len(self._call) < MAX_AT_ONCE and document and self._call[0].data.get("document") == document):
+            self._call, self._before_call = [], (self.deadlines[-MAX_AT_ONCE:], len(self.contradictions))
         self._call.append(entry)
         before, standing = self._before_call
         self.deadlines, moved_earlier = _match(_unlapsed(before, self._call, self._lapse_after_days), self._call)

@@ -68,6 +68,11 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
         "Snoozed": (f"{flag} until {_day(until, zone)}" for flag, until in deal["snoozed"].items()),
         "Gates": _gates(deal, zone),
         "Plays due": (f"{it['id']} {it['name']}: {' '.join(it['missing'].values())}" for it in deal["due"]),
+        "Heard, and waiting for `pulse record` to confirm": (
+            f"{name}: {shorten(it.get('quote', it['value']), 110)} ({_who_and_when(it, zone)}) [{it['key']}]"
+            for name, field in deal["fields"].items()
+            for it in field["unconfirmed"]
+        ),
         "Disputed": (
             f"{it['field'] or 'not yet seen'} [{it['retracts']}] by {_who_and_when(it, zone)}"
             for it in deal["disputes"]
@@ -97,7 +102,7 @@ def _gates(deal: Deal, zone: ZoneInfo) -> Iterator[str]:
         else:
             continue
         for clause, sentence in gate["missing"].items():
-            yield f"  {clause}: {sentence}" + (f" Waived {gate['waived'][clause]}" if clause in gate["waived"] else "")
+            yield f"  {clause}: " + (f"waived {gate['waived'][clause]}" if clause in gate["waived"] else sentence)
 
 
 def _deltas(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:

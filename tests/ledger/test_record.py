@@ -4,6 +4,7 @@ import pytest
 
 from actors.jobs import measure_stages
 from ledger.errors import NotFound
+from ledger.record.deadlines import MAX_AT_ONCE
 from ledger.record.normalise import normalise
 from ledger.record.schema import FIELDS
 from tests.support.deals import Bench, crm, edited, meeting, retraction, said, view
@@ -264,3 +265,8 @@ def test_renewal_signals_raise_the_risk_index_and_recommend_a_play():
 def test_one_name_is_one_person_however_its_accents_are_encoded():
     deal = view(said("decision.criteria", "a", speaker="Zo\u00eb"), meeting(1, "Zoe\u0308", "ZO\u00cb"))
     assert deal["record"]["decision"]["threadCount"] == 1
+
+
+def test_only_the_latest_critical_events_are_followed():
+    raws = [said("criticalEvent.date", "2026-09-30", subject=f"audit {n}") for n in range(MAX_AT_ONCE + 50)]
+    assert len(view(*raws)["fields"]["criticalEvent.date"]["facts"]) == MAX_AT_ONCE + 1

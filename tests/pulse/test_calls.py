@@ -107,3 +107,15 @@ def test_a_call_that_lost_a_key_to_another_event_is_stored_whole_as_a_revision(p
     pulse.ok("ingest", call, *FIRST)
     assert pulse.json("deal", "acme")["record"]["criticalEvent"]["date"] == "2026-06-30"
     assert pulse.json("ingest", call, *FIRST)["accepted"] == 0
+
+
+def test_a_call_is_gone_from_the_day_that_was_corrected_and_its_dispute_holds(pulse):
+    pulse.ok("ingest", pulse.write("call.txt", CALL), *FIRST)
+    key = next(it["key"] for it in sent(pulse) if it.get("value") == "Fieldly")
+    pulse.ok("dispute", "acme", key, "--by", "Ana")
+    pulse.ok("ingest", pulse.write("call.vtt", CAPTIONS), *DEAL, "--at", "2026-04-02", "--replace")
+    assert pulse.json("deals", "--as-of", "2026-03-15") == []
+    assert "first event is at 2026-04-02" in pulse.refused("deal", "acme", "--as-of", "2026-03-15")
+    deal = pulse.json("deal", "acme")
+    assert deal["record"]["decision"]["competitors"] == ["Routewise"]
+    assert "2026-03-02" not in {it["at"][:10] for it in deal["deltas"]}

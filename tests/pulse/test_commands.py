@@ -128,3 +128,19 @@ def test_stored_records_are_only_a_cache_and_verify_finds_a_wrong_one(acme):
     sql(acme, "DROP TRIGGER events_hold", "UPDATE events SET body = 'x' WHERE type = 'deal'")
     checked = acme.run("verify")
     assert (checked.returncode, "has been altered" in checked.stdout) == (1, True)
+
+
+def test_a_deal_is_found_however_its_accent_is_typed_and_its_name_leads_to_its_id(pulse):
+    raws = [crm(deal="caf\u00e9", name="Depot rollout"), said("situation.icpFit", deal="cafe\u0301")]
+    pulse.ok("ingest", pulse.write("e.jsonl", jsonl(raws)))
+    assert [it["id"] for it in pulse.json("deals")] == [pulse.json("deal", "cafe\u0301")["id"]] == ["caf\u00e9"]
+    assert "Give its id, which is 'caf\u00e9'" in pulse.refused("deal", "depot rollout")
+
+
+def test_a_persona_slices_the_record_and_not_the_gates(pulse):
+    heard = said("commercial.proposalAccepted", source="transcript", quote="we will take it")
+    pulse.ok("ingest", pulse.write("e.jsonl", jsonl([*through("G1", persona="user"), heard])))
+    whole, sliced = pulse.json("deal", "acme"), pulse.json("deal", "acme", "--persona", "decider")
+    assert (sliced["gates"], sliced["stage"]) == (whole["gates"], whole["stage"])
+    assert [it["fields"]["situation.icpFit"]["status"] for it in (whole, sliced)] == ["verified_present", "unknown"]
+    assert "to confirm\n  commercial.proposalAccepted: we will take it" in pulse.ok("deal", "acme")
