@@ -3,6 +3,7 @@
 import math
 import threading
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,13 +12,13 @@ import orjson
 from actors.announce import Announcer
 from actors.batches import Batch, Results, receipt_of
 from actors.config import Config, recorded_texts
-from actors.writer import Writer
+from actors.memory import Scope
+from actors.writer import Commit, Writer
 from ledger.events import RESERVED, STREAM_OF, WORKSPACE_STREAM, Entry, Event, make_event
 from ledger.store import Store
 from roles.handle import Handle
 
 ROLE = "supervisor"
-_BUDGET_BYTES = 256 * 2**20
 
 
 class _KeepOnly:
@@ -30,14 +31,30 @@ class _KeepOnly:
         return []
 
 
+class _Stateless(Writer[None]):
+    """It decides nothing, so it looks up only the keys that it is sent. A source has years of heartbeats."""
+
+    def __init__(self, handle: Handle, announcer: Announcer) -> None:
+        super().__init__(handle, _KeepOnly(), announcer, budget_bytes=0, max_events_a_scope=math.inf)
+
+    def _recall(self, batches: Sequence[Batch], names: set[str], commit: Commit) -> None:
+        keys = defaultdict(list)
+        for batch in batches:
+            for event in batch.events:
+                keys[event.scope].append(event.key)
+        for name in names:
+            scope = self.scopes[name] = Scope()
+            for stored in self.handle.find(_KeepOnly.reads, name, keys[name]):
+                scope.note(stored.key, stored.body)
+
+
 class Keeper:
     """Making one takes the lease. Several threads may use it."""
 
     def __init__(self, store: Store, config: Config, clock_us: Callable[[], int]) -> None:
         self.store, self.config = store, config
         self.handle = Handle(config.briefs[ROLE], store, WORKSPACE_STREAM, [0], clock_us)
-        announcer = Announcer(config.settings.webhooks)
-        self._writer = Writer(self.handle, _KeepOnly(), announcer, _BUDGET_BYTES, math.inf)
+        self._writer = _Stateless(self.handle, Announcer(config.settings.webhooks))
         self._lock = threading.Lock()
 
     def put_in_force(self) -> bool:

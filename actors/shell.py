@@ -20,8 +20,9 @@ from ledger.store import Store
 from ledger.times import now_us
 
 TICK_S = 0.25
-# Chores wait for a lull, so that they never delay an acknowledgement by much.
+# Chores wait for a lull, so that they never delay an acknowledgement by much. If none comes, they take turns.
 LULL_S = 0.2
+CHORES_TURN_S = 1
 SWEEP_AFTER_S = 5
 log = structlog.get_logger()
 
@@ -110,9 +111,11 @@ class Shell:
                 shard.writer.touched |= stale
 
     def _do_chores(self) -> None:
+        turn_s = 0.0
         while True:
-            more = False
-            if time.monotonic() - self._last_write_s > LULL_S:
+            more, now_s = False, time.monotonic()
+            if now_s - self._last_write_s > LULL_S or now_s > turn_s:
+                turn_s = now_s + CHORES_TURN_S
                 with self._lock:
                     try:
                         more = bool(self._duty and self._duty[1].do_some_chores())

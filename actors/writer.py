@@ -30,7 +30,7 @@ class Behaviour(Protocol[State]):
 
 
 @dataclass
-class _Commit:
+class Commit:
     events: list[tuple[Event, str, bool]] = field(default_factory=list)  # With the author, and whether it is history.
     dead: list[tuple[Event, str, bool, str]] = field(default_factory=list)  # The same, and the cause.
 
@@ -68,9 +68,9 @@ class Writer(Generic[State]):
             self.handle.refresh()
             self._unsure = False
         names = {event.scope for batch in batches for event in batch.events}
-        commit = _Commit()
+        commit = Commit()
         try:
-            self._load(names - self.scopes.keys(), commit)
+            self._recall(batches, names, commit)
             receipts = [self._decide(batch, commit) for batch in batches]
             if not all(batch.dry_run for batch in batches):
                 self._write(commit)
@@ -83,7 +83,7 @@ class Writer(Generic[State]):
         self.scopes.used(names, self.handle.clock_us())
         return receipts
 
-    def _write(self, commit: _Commit) -> None:
+    def _write(self, commit: Commit) -> None:
         messages = [
             message
             for event, _, is_history in commit.events
@@ -95,7 +95,10 @@ class Writer(Generic[State]):
         for letter in commit.dead:
             self.handle.dead_letter(*letter)
 
-    def _load(self, names: set[str], commit: _Commit) -> None:
+    def _recall(self, batches: Sequence[Batch], names: set[str], commit: Commit) -> None:
+        self._load(names - self.scopes.keys(), commit)
+
+    def _load(self, names: set[str], commit: Commit) -> None:
         """As the ledger has them, and as this commit has added to them so far."""
         if not names:
             return
@@ -114,7 +117,7 @@ class Writer(Generic[State]):
             scope.state = self._behaviour.replay(name, entries.pop(name, []))
         self.scopes.update(scopes)
 
-    def _decide(self, batch: Batch, commit: _Commit) -> Receipt:
+    def _decide(self, batch: Batch, commit: Commit) -> Receipt:
         self.handle.require("skill", batch.skills)
         self.handle.require("write", {event.type for event in batch.events})
         fresh, receipt = self._sift(batch.events)
@@ -140,7 +143,7 @@ class Writer(Generic[State]):
         uncounted = sum(event.type not in DOCUMENTS for event in dead)
         return receipt._replace(accepted=receipt.accepted - uncounted, dead_letters=len(dead))
 
-    def _apply(self, scope: Scope[State], event: Event, commit: _Commit) -> list[Event] | str:
+    def _apply(self, scope: Scope[State], event: Event, commit: Commit) -> list[Event] | str:
         """What follows from the event, or else why it cannot be handled."""
         try:
             return self._behaviour.apply(scope.state, event)  # type: ignore[arg-type]

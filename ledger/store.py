@@ -17,7 +17,7 @@ from ledger.tables import events, leases, outbox
 
 # A run of `pulse serve` holds its leases under this name and the run's id.
 SERVE = "serve"
-_SCOPES_A_QUERY = 500
+_NAMES_A_QUERY = 500
 _HELD = sa.and_(
     leases.c.stream == sa.bindparam("of"),
     leases.c.partition == sa.bindparam("part"),
@@ -156,12 +156,15 @@ class Store:
         for partition, (position, end) in ends.items():
             heads[partition] = heads[partition]._replace(position=position, chain=end)
 
+    def find(self, stream: str, scope: str, keys: Sequence[str]) -> Iterator[Stored]:
+        of_scope = _select(body=True).where(events.c.stream == stream, events.c.scope == scope)
+        for start in range(0, len(keys), _NAMES_A_QUERY):
+            with transaction(self.engine) as connection:
+                found = connection.execute(of_scope.where(events.c.key.in_(keys[start : start + _NAMES_A_QUERY]))).all()
+            yield from map(Stored._make, found)
+
     def has(self, stream: str, scope: str, key: str) -> bool:
-        query = sa.select(events.c.position).where(
-            events.c.stream == stream, events.c.scope == scope, events.c.key == key
-        )
-        with transaction(self.engine) as connection:
-            return connection.scalar(query) is not None
+        return any(self.find(stream, scope, [key]))
 
     def read(
         self, stream: str, scopes: Iterable[str] | None = None, types: Collection[str] | None = None, body: bool = True
@@ -174,9 +177,9 @@ class Store:
             yield from map(Stored._make, self._stream(query.order_by(events.c.partition, events.c.position)))
             return
         wanted = list(scopes)
-        for start in range(0, len(wanted), _SCOPES_A_QUERY):
+        for start in range(0, len(wanted), _NAMES_A_QUERY):
             with transaction(self.engine) as connection:
-                found = connection.execute(query.where(events.c.scope.in_(wanted[start : start + _SCOPES_A_QUERY])))
+                found = connection.execute(query.where(events.c.scope.in_(wanted[start : start + _NAMES_A_QUERY])))
                 # Sorted here: an ORDER BY would tempt SQLite to scan the whole stream by its primary key.
                 batch = sorted(map(Stored._make, found.all()))
             yield from batch
@@ -185,23 +188,15 @@ class Store:
         self, stream: str, kind: str, until_us: int | None = None, body: bool = True, scope: str | None = None
     ) -> list[Stored]:
         """For each scope, or the one given, its most recent event of one type."""
-        where = [events.c.stream == stream, events.c.type == kind]
-        if scope is not None:
-            where.append(events.c.scope == scope)
-        if until_us is not None:
-            where.append(events.c.at_us <= until_us)
-        rank = sa.func.row_number().over(
-            partition_by=events.c.scope, order_by=(events.c.at_us.desc(), events.c.position.desc())
-        )
-        ranked = sa.select(events.c.partition, events.c.position, rank.label("rank")).where(*where).subquery()
-        query = _select(body).where(
-            events.c.stream == stream,
-            events.c.partition == ranked.c.partition,
-            events.c.position == ranked.c.position,
-            ranked.c.rank == 1,
-        )
+        # The stream is written into the SQL, or a planner could not tell that the partial index applies.
+        of_kind = sa.and_(events.c.stream == sa.literal(stream, literal_execute=True), events.c.type == kind)
+        newest = _select(body).where(of_kind, sa.true() if until_us is None else events.c.at_us <= until_us)
+        newest = newest.order_by(events.c.at_us.desc(), events.c.position.desc()).limit(1)
         with transaction(self.engine) as connection:
-            return [Stored._make(row) for row in connection.execute(query)]
+            scopes = [scope] if scope else list(_scopes(connection, of_kind))
+            return [
+                Stored._make(row) for it in scopes for row in connection.execute(newest.where(events.c.scope == it))
+            ]
 
     def lengths(self, stream: str) -> dict[str, int]:
         """How many events each scope has."""
@@ -238,6 +233,13 @@ class Store:
 def serving_run(holder: str) -> str | None:
     """The id of the run of `pulse serve` that a lease's holder belongs to."""
     return holder.split("-")[2] if holder.startswith(f"pulse-{SERVE}-") else None
+
+
+def _scopes(connection: sa.Connection, where: sa.ColumnElement[bool]) -> Iterator[str]:
+    """One index lookup each. DISTINCT would go through years of heartbeats."""
+    following, scope = sa.select(events.c.scope).where(where).order_by(events.c.scope).limit(1), ""
+    while scope := connection.scalar(following.where(events.c.scope > scope)) or "":
+        yield scope
 
 
 def _queued(message: Message, restored_us: int, now_us: int) -> dict[str, Any]:

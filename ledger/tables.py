@@ -4,6 +4,8 @@ import sqlalchemy as sa
 
 REVISION = "0001"
 
+_WORKSPACE = sa.text("stream = 'workspace'")
+
 metadata = sa.MetaData()
 
 leases = sa.Table(
@@ -40,6 +42,10 @@ events = sa.Table(
     sa.Column("digest", sa.LargeBinary, nullable=False),
     sa.Column("chain", sa.LargeBinary, nullable=False),
     sa.UniqueConstraint("stream", "scope", "key", name="events_once"),
+    # Partial, so that writing deals does not pay for it.
+    sa.Index(
+        "events_latest", "type", "scope", "at_us", "position", sqlite_where=_WORKSPACE, postgresql_where=_WORKSPACE
+    ),
 )
 
 # A cache. A row holds for exactly the first `length` events of its deal under the rules named.

@@ -62,6 +62,11 @@ class Handle:
         (stream,) = {STREAM_OF[kind] for kind in types}
         return self._store.read(stream, scopes, types)
 
+    def find(self, types: Collection[str], scope: str, keys: Sequence[str]) -> Iterator[Stored]:
+        """Events of its own stream, by key."""
+        self.require("read", types)
+        return (it for it in self._store.find(self._lease.stream, scope, keys) if it.type in types)
+
     def append(self, events: Sequence[tuple[Event, str, bool]], messages: Sequence[Message] = ()) -> None:
         """Takes each event with its author and whether it is backfill. Fails as `Store.append` does."""
         stream = self._lease.stream

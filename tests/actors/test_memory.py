@@ -7,8 +7,8 @@ from actors.batches import Batch
 from actors.shard import IDLE_AFTER_US, Shard
 from benchmarks.load import stream
 from ledger.store import Store
-from ledger.times import now_us
-from tests.support.deals import Bench, admitted, edited, shipped, through
+from ledger.times import now_us, to_us
+from tests.support.deals import Bench, admitted, day, edited, heartbeat, shipped, through
 
 
 def test_evicted_deals_are_replayed_and_nothing_changes():
@@ -47,3 +47,14 @@ def test_the_budget_counts_about_what_deals_really_weigh(deals):
     finally:
         tracemalloc.stop()
     assert counted / 2 < real < counted
+
+
+def test_heartbeats_are_counted_once_and_none_is_kept_in_memory(store):
+    bench, beats = Bench(store), [heartbeat(n / 100, source) for n in range(600) for source in ("grain", "zoom")]
+    assert bench.send(*beats[:1_100]).receipt[:2] == (1_100, 0)
+    assert bench.send(*beats, beats[-1]).receipt[:2] == (100, 1_101)
+    assert bench.send(beats[0] | {"covers": ["mail"]}).receipt.conflicts == [("grain", beats[0]["key"])]
+    assert not bench.host.keeper._writer.scopes
+    assert [(it.name, it.until_us) for it in bench.reader.sources()] == [
+        (it, to_us(day(5.99))) for it in ("grain", "zoom")
+    ]

@@ -68,6 +68,12 @@ def test_of_racing_requests_with_one_key_exactly_one_is_written_whole(served):
     assert sum(deal["id"].startswith("race-") for deal in served.http.get("/v1/deals").json()) == 8
 
 
+def test_a_misspelt_option_is_refused(served):
+    for route in ("/v1/deals?asof=2026-01-01", "/v1/deals/acme?as-of=2026-01-01"):
+        answer = served.http.get(route)
+        assert answer.status_code == 422 and "Did you mean 'as_of'?" in answer.json()["error"]
+
+
 def test_status_lists_the_supervisor_the_shards_and_a_standby(served):
     actors = served.pulse.json("status")["actors"]
     assert [(it["role"], it["state"]) for it in actors][:3] == [

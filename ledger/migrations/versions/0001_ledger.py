@@ -63,6 +63,14 @@ def upgrade() -> None:
         sa.Column("chain", sa.LargeBinary, nullable=False),
         sa.UniqueConstraint("stream", "scope", "key", name="events_once"),
     )
+    workspace = sa.text("stream = 'workspace'")
+    op.create_index(
+        "events_latest",
+        "events",
+        ["type", "scope", "at_us", "position"],
+        sqlite_where=workspace,
+        postgresql_where=workspace,
+    )
     op.create_table(
         "records",
         sa.Column("deal", sa.Text, primary_key=True),
