@@ -8,7 +8,7 @@ demo: $(READY)
 	@$(BIN)/pulse demo --once
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 chaos: $(READY)
 	PULSE_TEST_FAULTS=200 $(BIN)/pytest -s tests/supervisor/test_chaos.py

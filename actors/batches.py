@@ -16,6 +16,7 @@ class Batch(NamedTuple):
     skills: Sequence[str] = ()  # Those that produced the events.
     dry_run: bool = False
     lethal: bool = False  # Handling these has killed writers, so they go straight to the dead letters.
+    first_wins: bool = False  # A key that is taken counts as a duplicate, whatever its content.
 
 
 class Receipt(NamedTuple):
@@ -24,6 +25,7 @@ class Receipt(NamedTuple):
     # The scope and key of each event whose key is taken by other content. If there are any, nothing was written.
     conflicts: Sequence[tuple[str, str]] = ()
     dead_letters: int = 0
+    onward: Sequence[Event] = ()  # For other deals, which these were merged into. No answer is due before they land.
 
     def counts(self) -> dict[str, int]:
         set_aside = {"dead_letters": self.dead_letters} if self.dead_letters else {}
@@ -39,6 +41,7 @@ def total(receipts: Sequence[Receipt]) -> Receipt:
         sum(receipt.duplicates for receipt in receipts),
         [conflict for receipt in receipts for conflict in receipt.conflicts],
         sum(receipt.dead_letters for receipt in receipts),
+        tuple(event for receipt in receipts for event in receipt.onward),
     )
 
 

@@ -1,7 +1,8 @@
 """The configuration in force: settings, rules and briefs, built from file texts that the ledger keeps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from hashlib import sha256
 from importlib.resources import files
@@ -12,30 +13,36 @@ from zoneinfo import ZoneInfo, available_timezones
 import orjson
 from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator
 
+from actors import deal_health
+from actors.deal import Concern, Policy
+from actors.people import SERVING_ROLES, Person, Team, Weekday
 from ledger.editable import Editable
-from ledger.errors import did_you_mean
-from ledger.events import DEAL_STREAM, PARTITIONS, RESERVED, WORKSPACE_STREAM, canonical
+from ledger.errors import InvalidInput, did_you_mean
+from ledger.events import DEAL_STREAM, PARTITIONS, RESERVED, STREAM_OF, WORKSPACE_STREAM, canonical
 from ledger.inputs import SourceKind
+from ledger.record.contact import person_id
 from ledger.store import Store
 from predicates.files import EditableFile
-from predicates.loader import RULE_FILES, load_rules
+from predicates.language import compile_rule
+from predicates.loader import RETIRED, RULE_FILES, load_rules
 from predicates.rules import Rules
 from roles.brief import Brief, Name
 from roles.loader import load_briefs
 from skills.manifest import SKILLS
 
 SETTINGS = "pulse.yaml"
-
-
-class Person(Editable):
-    name: str
-    email: str | None = None
+GOLDEN = "golden/"
 
 
 class Webhook(Editable):
     name: Name
     url_from: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]  # The environment variable: a URL is often a secret.
-    events: list[Literal["handoff", "gate_regression", "supervisor_escalation", "ledger_fault"]]
+    events: list[
+        Literal[
+            "handoff", "gate_regression", "ownership_moved", "owner_changed", "ack_request", "rep_notice", "escalation",
+            "unowned_escalation", "observer_finding", "supervisor_escalation", "ledger_fault",
+        ]
+    ]  # fmt: skip
     per_minute: Annotated[float, Field(gt=0)] = 60
     idempotent: bool = False
 
@@ -51,11 +58,23 @@ class Settings(Editable):
     time_zone: str = "UTC"
     conformance: Literal[1, 2] = 2
     people: list[Person] = []
+    working_days: Annotated[list[Weekday], Field(min_length=1)] = ["mon", "tue", "wed", "thu", "fri"]
+    holidays: list[date] = []
     sources: dict[str, list[SourceKind]] = {}
     shards: Annotated[int, Field(ge=1, le=PARTITIONS[DEAL_STREAM])] = 2
     deal_cache_mb: PositiveFloat = 768
     supervision: Supervision = Field(default_factory=Supervision)
     webhooks: list[Webhook] = []
+
+    @field_validator("people")
+    @classmethod
+    def _know_one_another(cls, people: list[Person]) -> list[Person]:
+        names = [name for person in people for name in (person.name, person.email) if name]
+        known = set(map(person_id, names))
+        for name in (getattr(person, role) for person in people for role in SERVING_ROLES):
+            if name and person_id(name) not in known:
+                raise ValueError(f"{name!r} is not one of the people.{did_you_mean(name, names)}")
+        return people
 
     @field_validator("webhooks")
     @classmethod
@@ -84,27 +103,56 @@ class Config:
 
     @cached_property
     def settings(self) -> Settings:
-        return self._file(SETTINGS).load(Settings)
+        return self.file(SETTINGS).load(Settings)
 
     @cached_property
     def rules(self) -> Rules:
-        found = {name: self._file(name) for name in RULE_FILES}
-        return load_rules(found, self.settings.conformance, ZoneInfo(self.settings.time_zone))
+        return load_rules(self.rule_files(), self.settings.conformance, ZoneInfo(self.settings.time_zone))
 
     @cached_property
     def briefs(self) -> dict[str, Brief]:
-        found = [self._file(name) for name in self.texts if name.startswith("roles/")]
-        return load_briefs(found, SKILLS, self.rules.variables)
+        found = [self.file(name) for name in self.texts if name.startswith("roles/")]
+        briefs = load_briefs(found, SKILLS, self.rules.variables)
+        if problems := [
+            self.file(f"roles/{role}.yaml").problem(["name"], f"it has to grant {need}, {why}.", "")
+            for role, need, why in self._essentials(briefs)
+            if need not in briefs[role].capabilities()
+        ]:
+            raise InvalidInput(problems)
+        return briefs
+
+    def _essentials(self, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, str, str]]:
+        """Without these no refusal could be recorded, or a webhook would stop the writing of what it announces."""
+        own = ("configured", "trigger_set", "trigger_fired", "supervisor_escalation", "supervisor_resumed")
+        kept = (kind for kind, stream in STREAM_OF.items() if stream == WORKSPACE_STREAM)
+        for need in (f"spawn:{deal_health.ROLE}", *(f"write:{it}" for it in own), *(f"read:{it}" for it in kept)):
+            yield "supervisor", need, "or the supervisor cannot work"
+        for role, brief in briefs.items():
+            for webhook in self.settings.webhooks:
+                if not set(webhook.events).isdisjoint(brief.writes):
+                    yield role, "skill:post_webhook", f"since the webhook {webhook.name!r} takes its events"
+
+    @cached_property
+    def policy(self) -> Policy:
+        settings, rules = self.settings, self.rules
+        escalations = self.briefs[deal_health.ROLE].escalates
+        concerns = {it.name: Concern(compile_rule(it.when, rules.variables), it.to) for it in escalations}
+        return Policy(
+            rules, Team(settings.people, settings.working_days, settings.holidays, rules.basis.zone), concerns
+        )
 
     @cached_property
     def digest(self) -> str:
         return sha256(canonical(self.texts).encode()).hexdigest()[:16]
 
     def checked(self) -> "Config":
-        _ = self.briefs  # They rest on the rules, and those on the settings.
+        _ = self.policy  # It rests on the briefs, they on the rules, and those on the settings.
         return self
 
-    def _file(self, name: str) -> EditableFile:
+    def rule_files(self) -> dict[str, EditableFile]:
+        return {name: self.file(name) for name in (*RULE_FILES, RETIRED) if name in self.texts}
+
+    def file(self, name: str) -> EditableFile:
         return EditableFile(str(PurePath(self.folder, name)), self.texts[name])
 
 
@@ -112,8 +160,15 @@ def shipped_texts() -> dict[str, str]:
     """The defaults, by their path in a workspace."""
     found = {SETTINGS: files("actors") / SETTINGS}
     found |= {name: files("predicates") / "defaults" / PurePath(name).name for name in RULE_FILES}
+    found[f"{GOLDEN}shipped.yaml"] = files("predicates") / "defaults" / "golden.yaml"
     found |= {f"roles/{brief.name}": brief for brief in sorted((files("roles") / "briefs").iterdir(), key=str)}
     return {name: path.read_text(encoding="utf-8") for name, path in found.items()}
+
+
+def own_lines(name: str, text: str) -> str:
+    """What a team has written in a file. The people in shipped examples are nobody."""
+    shipped = set(shipped_texts().get(name, "").splitlines())
+    return "\n".join(line for line in text.splitlines() if line not in shipped)
 
 
 def recorded_texts(store: Store) -> dict[str, str] | None:

@@ -1,6 +1,6 @@
 """The skills that a trigger can run. Running one twice does no harm."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from actors.keeper import Keeper, last_note
 from actors.stored_deals import snapshots
@@ -11,6 +11,7 @@ from predicates.standing import facts_of
 from roles.brief import RECORDS
 
 _LISTED_FAULTS = 20
+Jobs = Mapping[str, Callable[[Keeper], None]]
 
 
 def measure_stages(keeper: Keeper) -> None:
@@ -28,4 +29,4 @@ def verify_chain(keeper: Keeper) -> None:
         keeper.note("ledger_fault", {"faults": faults})
 
 
-JOB_OF: dict[str, Callable[[Keeper], None]] = {"measure_stages": measure_stages, "verify_chain": verify_chain}
+JOB_OF: Jobs = {"measure_stages": measure_stages, "verify_chain": verify_chain}

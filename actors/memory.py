@@ -10,18 +10,19 @@ State = TypeVar("State")
 # What a scope and a folded event weigh, beyond the event's text. A test holds these to the real figures.
 SCOPE_BYTES = 6_000
 EVENT_BYTES = 1_700
+REDACTED = -1  # No string has this hash.
 
 
 @dataclass
 class Scope(Generic[State]):
-    state: State | None = None
-    bodies: dict[str, int] = field(default_factory=dict)  # A hash of the content under each key.
+    state: State
+    bodies: dict[str, int] = field(default_factory=dict)  # A hash of the content under each key, or REDACTED.
     size: int = SCOPE_BYTES
     counted: int = 0  # The size at which the budget last saw it.
     used_us: int = 0
 
-    def note(self, key: str, body: str | None) -> None:
-        self.bodies[key] = hash(body)
+    def note(self, key: str, body: str | None, redacted: bool = False) -> None:
+        self.bodies[key] = REDACTED if redacted else hash(body)
         self.size += EVENT_BYTES + 2 * len(body or "")
 
 

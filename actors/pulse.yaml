@@ -4,13 +4,20 @@ time_zone: UTC
 # 2: only evidence passes a gate. 1: a populated CRM property does too, and handoffs carry a warning.
 conformance: 2
 
-# The sales team. In a transcript these speakers are sellers, so --rep is not needed.
+# The team. In a transcript these speakers are sellers, so --rep is not needed. A deal's owner is matched by name or
+# email. Roles: rep, manager, md, pm, am, deal_desk. The first with a role fills it, unless the owner names another.
 # people:
-#   - {name: Ana Ruiz, email: ana@seller.example}
+#   - {name: Ana Ruiz, email: ana@seller.example, manager: Mo Diallo}
+#   - {name: Mo Diallo, role: manager}
+#   - {name: Pat Lindqvist, role: pm}
 people: []
 
+# The days that count while a handoff waits for its answer.
+working_days: [mon, tue, wed, thu, fri]
+holidays: []
+
 # What each source would have shown: calls, calendar, mail or crm. A flag about something missing
-# is raised only while a source of that kind is sending heartbeats.
+# is raised only while a source of that kind is sending heartbeats. To retire a source, give it [].
 sources:
   grain: [calls]
   gong: [calls]

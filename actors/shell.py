@@ -4,8 +4,8 @@ import gc
 import os
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import structlog
@@ -13,7 +13,7 @@ import structlog
 from actors.batches import Batch, Results
 from actors.config import Config
 from actors.shard import Shard
-from ledger.errors import Unavailable
+from ledger.errors import Fenced, Unavailable
 from ledger.events import DEAL_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store
@@ -23,6 +23,8 @@ TICK_S = 0.25
 # Chores wait for a lull, so that they never delay an acknowledgement by much. If none comes, they take turns.
 LULL_S = 0.2
 CHORES_TURN_S = 1
+# While requests keep coming, a backlog of records rests this many times as long as it works.
+BUSY_REST = 2
 SWEEP_AFTER_S = 5
 log = structlog.get_logger()
 
@@ -42,6 +44,8 @@ class Report(NamedTuple):
     brief_version: int | None = None
     deals_in_memory: int = 0
     stalled_s: float = 0
+    records_behind: int | None = 0  # None until it has counted them.
+    fenced_epoch: int | None = None  # Of the last lease that it found it had lost.
 
 
 class Shell:
@@ -54,6 +58,8 @@ class Shell:
         self._lock = threading.Lock()
         self._duty: tuple[Assignment, Shard] | None = None
         self._sweeping: threading.Timer | None = None
+        self._swept: Shard | None = None
+        self._fenced: int | None = None
         self._last_write_s = 0.0
         self._progress = (0, time.monotonic())
         self._rehearse()
@@ -64,9 +70,10 @@ class Shell:
 
     def take(self, assignment: Assignment, texts: Mapping[str, str]) -> Report | Unavailable:
         """Each deal is replayed when it is first touched."""
-        with self._lock:
+        with self._turn():
             self._prepare(texts)
-            self._duty, self._last_write_s = None, time.monotonic()
+            self._duty = self._swept = self._fenced = None
+            self._last_write_s = time.monotonic()
             try:
                 shard = Shard(self._store, self._config, assignment.partitions, now_us)
             except Unavailable as error:
@@ -81,13 +88,9 @@ class Shell:
 
     def submit(self, batches: Sequence[Batch]) -> Results | Unavailable:
         self._last_write_s = time.monotonic()
-        with self._lock:
+        with self._turn():
             try:
-                return (
-                    self._duty[1].submit(batches)
-                    if self._duty
-                    else Unavailable("This actor holds no deals. Send again.")
-                )
+                return self._duty[1].submit(batches) if self._duty else Fenced("This actor holds no deals. Send again.")
             except Unavailable as error:
                 return error
             finally:
@@ -104,24 +107,50 @@ class Shell:
             time.sleep(TICK_S)
         return self._report()
 
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Each turn is progress, even one that the database fails."""
+        with self._lock:
+            self._progress = (self._progress[0], time.monotonic())
+            yield
+
     def _sweep(self, shard: Shard) -> None:
-        with suppress(Unavailable):
-            stale = shard.stale_records()
-            with self._lock:
-                shard.writer.touched |= stale
+        while self._duty and self._duty[1] is shard:
+            with suppress(Unavailable):
+                stale = shard.stale_records()
+                with self._lock:
+                    shard.backlog, self._swept = stale, shard
+                return
+            time.sleep(SWEEP_AFTER_S)
 
     def _do_chores(self) -> None:
-        turn_s = 0.0
+        turn_s, more = 0.0, False
         while True:
-            more, now_s = False, time.monotonic()
-            if now_s - self._last_write_s > LULL_S or now_s > turn_s:
-                turn_s = now_s + CHORES_TURN_S
-                with self._lock:
-                    try:
-                        more = bool(self._duty and self._duty[1].do_some_chores())
-                    except Unavailable as error:
-                        log.warning("records_not_saved", cause=str(error))  # Readers replay those deals instead.
-            time.sleep(0.001 if more else LULL_S)
+            began_s = time.monotonic()
+            is_lull = began_s - self._last_write_s > LULL_S
+            has_backlog = bool(self._duty and self._duty[1].backlog)
+            if (is_lull and more) or has_backlog or began_s > turn_s:
+                with self._turn():
+                    began_s = time.monotonic()
+                    turn_s, more = began_s + CHORES_TURN_S, self._step()
+            if more and has_backlog and not is_lull:
+                time.sleep((time.monotonic() - began_s) * BUSY_REST)
+            else:
+                time.sleep(0.001 if more and is_lull else LULL_S)
+
+    def _step(self) -> bool:
+        if not self._duty:
+            return False
+        try:
+            self._duty[1].handle.check()
+            return self._duty[1].do_some_chores()
+        except Fenced:  # Its deals may have been erased or restored. The supervisor says whether it starts again.
+            self._fenced, self._duty, self._swept = self._duty[1].handle.epoch, None, None
+        except Unavailable:  # The supervisor reports the outage. Readers replay what has not been saved.
+            pass
+        except Exception:  # Nothing else would restart this thread.
+            log.exception("chores_failed")
+        return False
 
     def _prepare(self, texts: Mapping[str, str]) -> None:
         if texts != self._config.texts:
@@ -138,7 +167,9 @@ class Shell:
         progress = duty[1].writer.progress if duty else -1
         if progress != self._progress[0] or not self._lock.locked():
             self._progress = (progress, now_s)
-        report = Report(os.getpid(), self._config.digest, stalled_s=now_s - self._progress[1])
+        report = Report(
+            os.getpid(), self._config.digest, stalled_s=now_s - self._progress[1], fenced_epoch=self._fenced
+        )
         if not duty:
             return report
         handle = duty[1].handle
@@ -147,4 +178,5 @@ class Shell:
             epoch=handle.epoch,
             brief_version=handle.brief_version,
             deals_in_memory=len(duty[1].writer.scopes),
+            records_behind=len(duty[1].backlog) + len(duty[1].writer.touched) if self._swept is duty[1] else None,
         )

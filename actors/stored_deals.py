@@ -1,17 +1,32 @@
 """Reads deals straight from the ledger: from a stored record where it is current, and by replay where not."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import orjson
 
 from ledger import cache
 from ledger.events import DEAL_STREAM, RESERVED, Entry, to_entry
+from ledger.record.history import COURSE
 from ledger.store import Store
 from predicates.replay import Snapshot, replay
 from predicates.rules import Rules
 
 _DEALS_AT_ONCE = 200
+
+
+class Recorded(NamedTuple):
+    id: str
+    length: int
+    latest_us: int
+    snapshot: Snapshot | None
+    failure: Exception | None = None  # Kept for the caller, so that one deal's trouble need not end a pass.
+
+    def derived(self) -> Snapshot:
+        if not self.snapshot:
+            raise self.failure or LookupError(self.id)
+        return self.snapshot
 
 
 def deal_lengths(store: Store) -> dict[str, int]:
@@ -32,7 +47,7 @@ def up_to(entries: list[Entry], until_us: int | None) -> list[Entry]:
     if until_us is None:
         return entries
     revised: dict[str, int] = {}
-    for at_us, _, kind, data in entries:
+    for at_us, _, kind, data, _ in entries:
         if at_us > until_us and kind == "activity" and "document" in data and data["source"].casefold() != "rep":
             revised[data["document"]] = max(data.get("revision", 0), revised.get(data["document"], 0))
     return [
@@ -42,16 +57,46 @@ def up_to(entries: list[Entry], until_us: int | None) -> list[Entry]:
     ]
 
 
+def recorded(
+    store: Store,
+    rules: Rules,
+    until_us: int | None = None,
+    progress: Callable[[int, int], None] = lambda done, of: None,
+) -> Iterator[Recorded]:
+    """Every deal, holding only a few in memory."""
+    lengths = deal_lengths(store)
+    deals = list(lengths)
+    for start in range(0, len(deals), _DEALS_AT_ONCE):
+        some = deals[start : start + _DEALS_AT_ONCE]
+        stored, stale = cache.load(store, rules.digest, some), []
+        for deal in some:
+            row = stored.get(deal)
+            snapshot: Snapshot | None = orjson.loads(row.snapshot) if row and row.length == lengths[deal] else None
+            if snapshot and (until_us is None or snapshot["latest_us"] <= until_us):
+                yield Recorded(deal, lengths[deal], snapshot["latest_us"], snapshot)
+            else:
+                stale.append(deal)
+        for deal, entries in entries_of(store, stale):
+            if happened := up_to(entries, until_us):
+                yield _replayed(deal, rules, happened)
+        progress(start + len(some), len(deals))
+
+
 def snapshots(store: Store, rules: Rules, until_us: int | None = None) -> Iterator[tuple[str, Snapshot]]:
-    stored = cache.load(store, rules.digest)
-    stale = []
-    for deal, length in deal_lengths(store).items():
-        row = stored.pop(deal, None)
-        snapshot: Snapshot | None = orjson.loads(row.snapshot) if row and row.length == length else None
-        if snapshot and (until_us is None or snapshot["last_us"] <= until_us):
-            yield deal, snapshot
-        else:
-            stale.append(deal)
-    for deal, entries in entries_of(store, stale):
-        if happened := up_to(entries, until_us):
-            yield deal, replay(rules, happened).snapshot
+    """Deals that have been merged into another are left out."""
+    for deal in recorded(store, rules, until_us):
+        if not survivor_of(snapshot := deal.derived()):
+            yield deal.id, snapshot
+
+
+def survivor_of(snapshot: Snapshot) -> str | None:
+    survivor: str | None = (merge := snapshot["parts"][COURSE]["merge"]) and merge["into"]
+    return survivor
+
+
+def _replayed(deal: str, rules: Rules, entries: list[Entry]) -> Recorded:
+    found = Recorded(deal, len(entries), max(entry.at_us for entry in entries), None)
+    try:
+        return found._replace(snapshot=replay(rules, entries).snapshot)
+    except Exception as error:
+        return found._replace(failure=error)

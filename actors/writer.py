@@ -1,7 +1,7 @@
 """The single-writer loop that every agent runs in: dedupe, decide, commit, and only then answer."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol
 
@@ -9,14 +9,13 @@ import structlog
 
 from actors.announce import Announcer
 from actors.batches import Batch, Receipt, Results
-from actors.memory import Memory, Scope, State
+from actors.memory import REDACTED, Memory, Scope, State
+from actors.redaction import redact
 from ledger.errors import PulseError, TooLarge, Unavailable
-from ledger.events import DOCUMENTS, Entry, Event, to_entry
-from ledger.times import DAY_US
+from ledger.events import DOCUMENTS, Arrival, Entry, Event, Stored, is_history, to_entry
 from roles.handle import Handle
 
-# What is this old on arrival is history, whoever sends it.
-HISTORY_AFTER_US = 30 * DAY_US
+_LETHAL = "it killed or hung the writers that tried it"
 log = structlog.get_logger()
 
 
@@ -26,11 +25,21 @@ class Behaviour(Protocol[State]):
 
     def replay(self, scope: str, entries: list[Entry]) -> State: ...
 
-    def apply(self, state: State, event: Event, /) -> list[Event]: ...
+    @property
+    def vetted(self) -> Collection[str]:
+        """The types that `vet` may refuse."""
+
+    def vet(self, state: State, event: Event, /) -> None: ...
+
+    def apply(self, state: State, event: Event, arrival: Arrival, /) -> list[Event]: ...
+
+    def forward(self, state: State, keys: Iterable[str], /) -> list[Event]:
+        """What other scopes need of the events under these keys."""
 
 
 @dataclass
 class Commit:
+    now_us: int
     events: list[tuple[Event, str, bool]] = field(default_factory=list)  # With the author, and whether it is history.
     dead: list[tuple[Event, str, bool, str]] = field(default_factory=list)  # The same, and the cause.
 
@@ -52,6 +61,7 @@ class Writer(Generic[State]):
         self._announcer = announcer
         self._max_events = max_events_a_scope
         self._unsure = False
+        self._gone = handle.tombstones()  # After the lease was taken: a later tombstone fences this writer.
 
     def submit(self, batches: Sequence[Batch]) -> Results:
         """The batches share one commit. Raises Unavailable if it may or may not have happened."""
@@ -68,7 +78,7 @@ class Writer(Generic[State]):
             self.handle.refresh()
             self._unsure = False
         names = {event.scope for batch in batches for event in batch.events}
-        commit = Commit()
+        commit = Commit(self.handle.clock_us())
         try:
             self._recall(batches, names, commit)
             receipts = [self._decide(batch, commit) for batch in batches]
@@ -85,13 +95,10 @@ class Writer(Generic[State]):
 
     def _write(self, commit: Commit) -> None:
         messages = [
-            message
-            for event, _, is_history in commit.events
-            if not is_history
-            for message in self._announcer.about(event)
+            message for event, _, backfill in commit.events if not backfill for message in self._announcer.about(event)
         ]
         self.handle.require("skill", self._announcer.skills_for(messages))
-        self.handle.append(commit.events, messages)
+        self.handle.append(commit.events, messages, commit.now_us)
         for letter in commit.dead:
             self.handle.dead_letter(*letter)
 
@@ -104,33 +111,41 @@ class Writer(Generic[State]):
             return
         if not all(map(self.handle.holds, names)):
             raise Unavailable("These deals are moving to another writer. Send again.")
-        scopes = {name: Scope[State]() for name in names}
         entries: dict[str, list[Entry]] = defaultdict(list)
-        pending = [event for event, _, _ in commit.events if event.scope in names]
-        for source in (self.handle.read(self._behaviour.reads, names), pending):
-            for event in source:
+        bodies: dict[str, list[tuple[str, str | None, bool]]] = defaultdict(list)
+        stored = ((event, False) for event in self.handle.read(self._behaviour.reads, names))
+        pending = [
+            (it, is_history(it, commit.now_us, backfill)) for it, _, backfill in commit.events if it.scope in names
+        ]
+        for source in (stored, pending):
+            for event, as_history in source:
                 self.progress += 1
-                entries[event.scope].append(to_entry(event))
-                scopes[event.scope].note(event.key, event.body)
-        for name, scope in scopes.items():
+                entries[event.scope].append(to_entry(event, as_history))
+                bodies[event.scope].append((event.key, event.body, isinstance(event, Stored) and event.redacted))
+        for name in names:
             self.progress += 1
-            scope.state = self._behaviour.replay(name, entries.pop(name, []))
-        self.scopes.update(scopes)
+            scope = Scope(self._behaviour.replay(name, entries.pop(name, [])))
+            for known in bodies.pop(name, ()):
+                scope.note(*known)
+            self.scopes[name] = scope
 
     def _decide(self, batch: Batch, commit: Commit) -> Receipt:
         self.handle.require("skill", batch.skills)
         self.handle.require("write", {event.type for event in batch.events})
-        fresh, receipt = self._sift(batch.events)
+        fresh, receipt = self._sift(batch)
+        for event in fresh:
+            if event.type in self._behaviour.vetted:
+                self._behaviour.vet(self.scopes[event.scope].state, event)
         if receipt.conflicts or batch.dry_run:
             return receipt
-        old_us = self.handle.clock_us() - HISTORY_AFTER_US
         dead = []
         for event in sorted(fresh):
             self.progress += 1
-            scope = self.scopes[event.scope]
-            following = (
-                "it killed or hung the writers that tried it" if batch.lethal else self._apply(scope, event, commit)
+            scope, arrival = (
+                self.scopes[event.scope],
+                Arrival(commit.now_us, is_history(event, commit.now_us, batch.backfill)),
             )
+            following = _LETHAL if batch.lethal else self._apply(scope, event, arrival, commit)
             if isinstance(following, str):
                 commit.dead.append((event, batch.author, batch.backfill, following))
                 dead.append(event)
@@ -139,31 +154,48 @@ class Writer(Generic[State]):
             commit.events.append((event, batch.author, batch.backfill))
             for decided in following:
                 scope.note(decided.key, decided.body)
-                commit.events.append((decided, self.handle.role, batch.backfill or event.at_us < old_us))
+                commit.events.append((decided, self.handle.role, arrival.is_history))
         uncounted = sum(event.type not in DOCUMENTS for event in dead)
-        return receipt._replace(accepted=receipt.accepted - uncounted, dead_letters=len(dead))
+        return receipt._replace(
+            accepted=receipt.accepted - uncounted, dead_letters=len(dead), onward=self._onward(batch)
+        )
 
-    def _apply(self, scope: Scope[State], event: Event, commit: Commit) -> list[Event] | str:
+    def _onward(self, batch: Batch) -> tuple[Event, ...]:
+        """Of duplicates too: the sender may be trying again because these never landed."""
+        keys = defaultdict(list)
+        for event in batch.events:
+            keys[event.scope].append(event.key)
+        return tuple(it for name, sent in keys.items() for it in self._behaviour.forward(self.scopes[name].state, sent))
+
+    def _apply(self, scope: Scope[State], event: Event, arrival: Arrival, commit: Commit) -> list[Event] | str:
         """What follows from the event, or else why it cannot be handled."""
         try:
-            return self._behaviour.apply(scope.state, event)  # type: ignore[arg-type]
+            return self._behaviour.apply(scope.state, event, arrival)
         except Exception as error:
             log.exception("handler_failed", role=self.handle.role, scope=event.scope, key=event.key)
             self.scopes.forget([event.scope])  # The handler may have left it half changed.
             self._load({event.scope}, commit)
             return repr(error)[:500]
 
-    def _sift(self, events: Sequence[Event]) -> tuple[list[Event], Receipt]:
+    def _sift(self, batch: Batch) -> tuple[list[Event], Receipt]:
         fresh, conflicts, accepted, duplicates = [], [], 0, 0
         added: dict[str, dict[str, int]] = defaultdict(dict)
-        for event in events:
-            body, new = hash(event.body), added[event.scope]
+        for event in batch.events:
+            new = added[event.scope]
             known = self.scopes[event.scope].bodies.get(event.key, new.get(event.key))
+            if self._gone and known != hash(event.body) and event.type != "configured":  # That must equal the files.
+                # What is all a forgotten person's is not stored, and counts as known.
+                event, known = (
+                    (event._replace(body=left), known)
+                    if (left := redact(event.body, self._gone))
+                    else (event, REDACTED)
+                )
+            body = hash(event.body)
             if known is None:
                 new[event.key] = body
                 fresh.append(event)
                 accepted += event.type not in DOCUMENTS
-            elif known == body:
+            elif known in (body, REDACTED) or batch.first_wins:
                 duplicates += event.type not in DOCUMENTS
             else:
                 conflicts.append((event.scope, event.key))

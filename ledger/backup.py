@@ -26,19 +26,26 @@ def back_up(store: Store, path: Path) -> int:
         return _write_file(source, path)
 
 
+def faults_of(path: Path) -> list[str]:
+    with closing(Store(sqlite_url(path))) as backup:
+        return [fault for stream in PARTITIONS for fault in backup.chain_faults(stream)]
+
+
 @contextmanager
-def opened(path: Path) -> Iterator[Store]:
+def opened(path: Path, despite_faults: bool = False) -> Iterator[Store]:
     """A checked and migrated copy. The backup itself is only read."""
     with tempfile.TemporaryDirectory(prefix="pulse-restore-") as folder:
         copy = Path(shutil.copyfile(path, Path(folder, "backup.db")))
         try:
+            faults = faults_of(copy)
             with closing(Store(sqlite_url(copy))) as backup:
-                faults = [fault for stream in PARTITIONS for fault in backup.chain_faults(stream)]
                 is_a_ledger = any(head.position for head in backup.heads(WORKSPACE_STREAM).values())
         except Unavailable as error:
             raise PulseError(f"{path} is not a whole Pulse backup: {str(error).rpartition('failed: ')[2]}.") from None
-        if faults or not is_a_ledger:
-            raise PulseError(f"{path} is not a sound Pulse backup: {faults[0] if faults else 'it holds no ledger'}.")
+        if not is_a_ledger:
+            raise PulseError(f"{path} is not a Pulse backup: it holds no ledger.")
+        if faults and not despite_faults:
+            raise PulseError(f"{path} is not a sound Pulse backup: {faults[0]}. --despite-faults restores it as it is.")
         with closing(Store(sqlite_url(copy))) as backup:
             yield backup
 

@@ -1,6 +1,6 @@
 """The hash chain. It runs over salted digests of the bodies, so a body can be erased and the chain still holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -9,6 +9,11 @@ SALT_BYTES = 16
 
 def digest_of(salt: bytes, body: str) -> bytes:
     return sha256(salt + body.encode()).digest()
+
+
+def voucher(body: str | None) -> str:
+    """What an `erasure` event says that a row now holds."""
+    return "" if body is None else sha256(body.encode()).hexdigest()[:32]
 
 
 def link(previous: bytes, row: tuple[Any, ...], digest: bytes) -> bytes:
@@ -21,7 +26,7 @@ def link(previous: bytes, row: tuple[Any, ...], digest: bytes) -> bytes:
     return sha256(previous + digest + envelope.encode()).digest()
 
 
-def faults(rows: Iterable[tuple[Any, ...]], length: int, head: bytes) -> Iterator[str]:
+def faults(rows: Iterable[tuple[Any, ...]], length: int, head: bytes, vouched: Mapping[int, str]) -> Iterator[str]:
     """What is wrong with one partition, given its whole rows in order and the end that its lease records."""
     previous, expected = b"", 1
     for row in rows:
@@ -32,9 +37,10 @@ def faults(rows: Iterable[tuple[Any, ...]], length: int, head: bytes) -> Iterato
             yield _missing(expected, position - 1, f"before {event}")
         elif link(previous, row[:13], digest) != chain:
             yield f"{event} has been altered: it does not follow from the event before it"
-        if body is None or salt is None:
-            yield f"{event} has been erased"
-        elif digest_of(salt, body) != digest:
+        if salt is None:
+            if vouched.get(position) != voucher(body):
+                yield f"{event} has been {'erased' if body is None else 'altered'}"
+        elif body is None or digest_of(salt, body) != digest:
             yield f"{event} has been altered"
         previous, expected = chain, position + 1
     if expected <= length:

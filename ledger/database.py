@@ -25,9 +25,13 @@ def sqlite_url(path: Path) -> str:
 def parse_url(url: str) -> sa.URL:
     """The error does not repeat the URL, which may hold a password."""
     with suppress(sa.exc.ArgumentError, ValueError):
-        if (parsed := sa.make_url(url)).get_backend_name() in ("sqlite", "postgresql", "postgres"):
+        parsed = sa.make_url(url)
+        if parsed.get_backend_name() in ("sqlite", "postgresql", "postgres") and "@" not in (parsed.host or ""):
             return parsed
-    raise PulseError("PULSE_DATABASE_URL is not a PostgreSQL URL. Write it as postgresql://user@host/database.")
+    raise PulseError(
+        "PULSE_DATABASE_URL is not a PostgreSQL URL. Write it as postgresql://user:password@host/database, "
+        "with %40 for an @ in the password."
+    )
 
 
 def connect(url: str, holder: str, in_actor: bool) -> sa.Engine:

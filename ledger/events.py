@@ -6,23 +6,31 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ledger.times import iso
+from ledger.times import DAY_US, iso
 
 DEAL_STREAM = "deal"
 WORKSPACE_STREAM = "workspace"
+OBSERVER_STREAM = "observer"
 
 # Fixed for the life of a ledger: a deal's partition is part of where it is stored.
-PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1}
+PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1, OBSERVER_STREAM: 1}
 
-STREAM_OF = {
-    **dict.fromkeys(
-        ("deal", "evidence", "activity", "document", "waiver", "snooze", "handoff", "gate_regression"), DEAL_STREAM
+# What people and sources say of a deal, as against what they ask for and what the agent decides.
+NEWS = ("deal", "evidence", "activity", "document", "waiver", "snooze")
+_TYPES_OF = {
+    DEAL_STREAM: (
+        *NEWS, "human_ack", "migration", "merge", "review", "handoff", "gate_regression", "gate_migrated", "reopened",
+        "merged", "ownership_moved", "owner_changed", "ack_request", "escalation", "unowned_escalation", "rep_notice",
+        "concern_noted", "band_noted",
     ),
-    **dict.fromkeys(("source_heartbeat", "crm_export", "configured", "stage_durations"), WORKSPACE_STREAM),
-    **dict.fromkeys(("trigger_set", "trigger_fired", "ledger_fault"), WORKSPACE_STREAM),
-    **dict.fromkeys(("supervisor_escalation", "supervisor_resumed"), WORKSPACE_STREAM),
-    "adherence": "coaching",
-}
+    WORKSPACE_STREAM: (
+        "source_heartbeat", "crm_export", "configured", "stage_durations", "trigger_set", "trigger_fired",
+        "ledger_fault", "supervisor_escalation", "supervisor_resumed", "forgotten", "erasure",
+    ),
+    OBSERVER_STREAM: ("observer_finding", "observer_heartbeat", "value_measured"),
+    "coaching": ("adherence",),
+}  # fmt: skip
+STREAM_OF = {kind: stream for stream, kinds in _TYPES_OF.items() for kind in kinds}
 # These two are the runtime's own. They need no grant, and go to the stream of the agent concerned.
 CAP_DENIED = "cap_denied"
 DEAD_LETTER = "dead_letter"
@@ -31,6 +39,8 @@ DOCUMENTS = frozenset({"document", "crm_export"})
 # Keys and deal ids that only Pulse may use.
 RESERVED = "pulse:"
 FORMAT_VERSION = 1
+# News that is this old on arrival is history, whoever sends it.
+HISTORY_AFTER_US = 30 * DAY_US
 
 
 class Event(NamedTuple):
@@ -56,6 +66,7 @@ class Stored(NamedTuple):
     recorded_us: int
     author: str
     backfill: bool
+    redacted: bool  # Its body is no longer the one that was sent.
 
 
 class Entry(NamedTuple):
@@ -65,6 +76,18 @@ class Entry(NamedTuple):
     key: str
     type: str
     data: dict[str, Any]
+    is_history: bool = False
+
+
+class Arrival(NamedTuple):
+    """History builds records and handoffs, but asks for no answer and notifies nobody."""
+
+    now_us: int
+    is_history: bool
+
+
+def is_history(event: Event | Stored, recorded_us: int, backfill: bool) -> bool:
+    return bool(backfill) or (recorded_us - event.at_us > HISTORY_AFTER_US and event.type in NEWS)
 
 
 def canonical(data: Mapping[str, Any]) -> str:
@@ -76,10 +99,12 @@ def make_event(kind: str, key: str, at_us: int, data: Mapping[str, Any]) -> Even
     return Event(at_us, scope, key, kind, canonical({**data, "type": kind, "key": key, "at": iso(at_us)}))
 
 
-def to_entry(event: Event | Stored) -> Entry:
+def to_entry(event: Event | Stored, as_history: bool = False) -> Entry:
     if event.body is None:
         return Entry(event.at_us, event.key, "erased", {})
-    return Entry(event.at_us, event.key, event.type, orjson.loads(event.body))
+    if isinstance(event, Stored):
+        as_history = is_history(event, event.recorded_us, event.backfill)
+    return Entry(event.at_us, event.key, event.type, orjson.loads(event.body), as_history)
 
 
 def partition_of(stream: str, scope: str) -> int:
@@ -93,6 +118,7 @@ def flatten(event: Stored) -> dict[str, Any]:
         "key": event.key,
         "at": iso(event.at_us),
         **(orjson.loads(event.body) if event.body else {"erased": True}),
+        **({"redacted": True} if event.redacted and event.body else {}),
         "author": event.author,
         "recorded_at": iso(event.recorded_us),
         "backfill": bool(event.backfill),

@@ -95,6 +95,8 @@ class DocumentIn(OnDeal):
     text: Text
     name: NotRequired[Label]
     revision: NotRequired[Count]
+    model_version: NotRequired[Name]  # What read it, which a call with no findings would not show.
+    prompt_version: NotRequired[Name]
 
 
 class WaiverIn(OnDeal):
@@ -112,6 +114,33 @@ class SnoozeIn(OnDeal):
     flag: Name
     until: Moment
     by: NotRequired[Label]
+
+
+class AckIn(OnDeal):
+    """The receiver's answer to a handoff."""
+
+    gate_id: Name
+    by: Label
+    direction: Literal["ack", "contest"]
+    note: NotRequired[Words]
+
+
+class MigrationIn(OnDeal):
+    """Moves a deal to the present version of one gate, or of every gate ahead of it."""
+
+    gate_id: NotRequired[Name]
+    by: Label
+
+
+class MergeIn(OnDeal):
+    """This deal is the same as another, which survives."""
+
+    into: Name
+    by: NotRequired[Label]
+
+
+class ReviewIn(OnDeal):
+    """Has deal-health try the deal's gates, timeouts and escalations now."""
 
 
 class HeartbeatIn(Sourced, total=False):
@@ -138,6 +167,10 @@ INPUTS: dict[str, Any] = {
     "document": DocumentIn,
     "waiver": WaiverIn,
     "snooze": SnoozeIn,
+    "human_ack": AckIn,
+    "migration": MigrationIn,
+    "merge": MergeIn,
+    "review": ReviewIn,
     "source_heartbeat": HeartbeatIn,
     "crm_export": CrmExportIn,
 }

@@ -19,16 +19,8 @@ from ledger.times import DAY_US, iso, to_us
 
 MAX_VALUE_CHARS = 20_000
 YEARS = range(1970, 2201)
-_ANSWERED_BY_AGENTS = {
-    *STREAM_OF,
-    CAP_DENIED,
-    DEAD_LETTER,
-    "escalation",
-    "unowned_escalation",
-    "observer_finding",
-    "gate_migrated",
-}
-_ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind")
+_ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, DEAD_LETTER}
+_ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind", "direction")
 _NONE = frozenset({"no", "none", "false", "nobody", "no one", "nothing", "absent"})
 
 
@@ -193,6 +185,12 @@ def _finish_activity(data: dict[str, Any]) -> None:
     _finish_moments(data)
 
 
+def _finish_merge(data: dict[str, Any]) -> None:
+    data["into"] = unicodedata.normalize("NFC", data["into"])
+    if data["into"].startswith(RESERVED):
+        raise _refuse("into", f"names that start with {RESERVED!r} are kept for Pulse.")
+
+
 def _finish_moments(data: dict[str, Any]) -> None:
     for name in ("scheduled_for", "until", "covered_from", "covered_until"):
         if name in data:
@@ -203,6 +201,7 @@ _FINISH: dict[str, Callable[[dict[str, Any]], None]] = {
     "evidence": _finish_evidence,
     "deal": _finish_deal,
     "activity": _finish_activity,
+    "merge": _finish_merge,
     "snooze": _finish_moments,
     "source_heartbeat": _finish_moments,
 }

@@ -59,6 +59,14 @@ def recover(fence: Fence, destination: str, idempotent: bool) -> None:
         connection.execute(stranded.values(state="pending" if idempotent else "unknown", note="cut off while sending"))
 
 
+def hold_strays(fence: Fence, destinations: Collection[str]) -> None:
+    strays = outbox.update().where(
+        outbox.c.state.in_(("pending", "sending")), outbox.c.destination.not_in(destinations)
+    )
+    with fence as connection:
+        connection.execute(strays.values(state="held", note="its webhook is no longer in pulse.yaml"))
+
+
 def review(store: Store, keys: Collection[str], state: State, now_us: int) -> int:
     """A person's answer. A row that is being sent at this moment is left alone."""
     change = outbox.update().where(outbox.c.state.in_((*NEEDS_A_PERSON, "pending")), outbox.c.key == sa.bindparam("id"))

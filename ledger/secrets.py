@@ -3,8 +3,15 @@
 import os
 from pathlib import Path
 
+from ledger.errors import PulseError
+
 
 def secret(name: str) -> str | None:
     """The variable `name`, or else what is in the file that `name`_FILE names."""
-    path = os.environ.get(f"{name}_FILE")
-    return os.environ.get(name) or (Path(path).read_text().strip() if path else "") or None
+    if given := os.environ.get(name, "").strip():
+        return given
+    if not (path := os.environ.get(f"{name}_FILE")):
+        return None
+    if not (given := Path(path).read_text().strip()):
+        raise PulseError(f"{name}_FILE names {path}, which is empty.")
+    return given

@@ -2,18 +2,20 @@
 
 import os
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import orjson
 import sqlalchemy as sa
 
 from ledger import chain
 from ledger.database import connect, end_transactions_of, insert_new, insert_rows, is_connected, migrate, transaction
 from ledger.errors import Fenced
-from ledger.events import FORMAT_VERSION, Event, Stored
-from ledger.tables import events, leases, outbox
+from ledger.events import DEAL_STREAM, FORMAT_VERSION, RESERVED, WORKSPACE_STREAM, Event, Stored
+from ledger.tables import NOT_DEALS, events, leases, outbox
 
 # A run of `pulse serve` holds its leases under this name and the run's id.
 SERVE = "serve"
@@ -98,8 +100,12 @@ class Store:
 
     def heads(self, stream: str) -> dict[int, Head]:
         with transaction(self.engine) as connection:
-            found = connection.execute(sa.select(*_HEAD).where(leases.c.stream == stream))
-            return {partition: Head(*head) for partition, *head in found}
+            return self.lease(connection, stream).heads
+
+    def lease(self, connection: sa.Connection, stream: str) -> Lease:
+        """As it stands. It is the caller's only if this transaction has raised its epoch."""
+        found = connection.execute(sa.select(*_HEAD).where(leases.c.stream == stream))
+        return Lease(stream, {partition: Head(*head) for partition, *head in found})
 
     def holder_of(self, stream: str, partition: int) -> tuple[str, bool]:
         """Who last took the lease, and whether they are known to be connected still."""
@@ -131,6 +137,19 @@ class Store:
         self, lease: Lease, appends: Sequence[Append], recorded_us: int, messages: Sequence[Message] = ()
     ) -> None:
         """All or nothing. Fenced: nothing was written. Unavailable: it may have been, so `refresh` and reread."""
+        with transaction(self.engine) as connection:
+            heads = self.append_in(connection, lease, appends, recorded_us, messages)
+        lease.heads |= heads
+
+    def append_in(
+        self,
+        connection: sa.Connection,
+        lease: Lease,
+        appends: Sequence[Append],
+        recorded_us: int,
+        messages: Sequence[Message] = (),
+    ) -> dict[int, Head]:
+        """Returns the heads as they will be once the transaction commits."""
         stream, heads = lease.stream, lease.heads
         ends: dict[int, tuple[int, bytes]] = {}
         salts = os.urandom(chain.SALT_BYTES * len(appends))
@@ -148,23 +167,34 @@ class Store:
             lease.claim(partition) | {"was": heads[partition].position, "now": position, "end": end}
             for partition, (position, end) in sorted(ends.items())
         ]
-        with transaction(self.engine) as connection:
-            if connection.execute(_ADVANCE, moves).rowcount != len(moves):
-                raise _fenced(lease)
-            insert_rows(connection, events, rows)
-            insert_new(connection, outbox, [_queued(message, lease.generation, recorded_us) for message in messages])
-        for partition, (position, end) in ends.items():
-            heads[partition] = heads[partition]._replace(position=position, chain=end)
+        if connection.execute(_ADVANCE, moves).rowcount != len(moves):
+            raise _fenced(lease)
+        insert_rows(connection, events, rows)
+        insert_new(connection, outbox, [_queued(message, lease.generation, recorded_us) for message in messages])
+        return {it: heads[it]._replace(position=position, chain=end) for it, (position, end) in ends.items()}
 
-    def find(self, stream: str, scope: str, keys: Sequence[str]) -> Iterator[Stored]:
-        of_scope = _select(body=True).where(events.c.stream == stream, events.c.scope == scope)
-        for start in range(0, len(keys), _NAMES_A_QUERY):
+    def between(self, stream: str, partition: int, after: int, until: int) -> Iterator[Stored]:
+        within = (
+            events.c.stream == stream,
+            events.c.partition == partition,
+            events.c.position.between(after + 1, until),
+        )
+        return map(Stored._make, self._stream(_select(True).where(*within).order_by(events.c.position)))
+
+    def find(self, stream: str, keys: Mapping[str, Sequence[str]]) -> Iterator[Stored]:
+        """By scope and key."""
+        pairs = [(scope, key) for scope, its in keys.items() for key in its]
+        for start in range(0, len(pairs), _NAMES_A_QUERY):
+            wanted = set(pairs[start : start + _NAMES_A_QUERY])
+            # Two lists use the index on both databases, where a list of pairs does not.
+            scopes, names = map(set, zip(*wanted, strict=True))
+            query = _select(True).where(events.c.stream == stream, events.c.scope.in_(scopes), events.c.key.in_(names))
             with transaction(self.engine) as connection:
-                found = connection.execute(of_scope.where(events.c.key.in_(keys[start : start + _NAMES_A_QUERY]))).all()
-            yield from map(Stored._make, found)
+                found = connection.execute(query).all()
+            yield from (Stored._make(row) for row in found if (row.scope, row.key) in wanted)
 
     def has(self, stream: str, scope: str, key: str) -> bool:
-        return any(self.find(stream, scope, [key]))
+        return any(self.find(stream, {scope: [key]}))
 
     def read(
         self, stream: str, scopes: Iterable[str] | None = None, types: Collection[str] | None = None, body: bool = True
@@ -188,8 +218,9 @@ class Store:
         self, stream: str, kind: str, until_us: int | None = None, body: bool = True, scope: str | None = None
     ) -> list[Stored]:
         """For each scope, or the one given, its most recent event of one type."""
-        # The stream is written into the SQL, or a planner could not tell that the partial index applies.
-        of_kind = sa.and_(events.c.stream == sa.literal(stream, literal_execute=True), events.c.type == kind)
+        # A planner uses the partial index only if it sees that index's own condition.
+        indexed = sa.true() if stream == DEAL_STREAM else NOT_DEALS
+        of_kind = sa.and_(indexed, events.c.stream == stream, events.c.type == kind)
         newest = _select(body).where(of_kind, sa.true() if until_us is None else events.c.at_us <= until_us)
         newest = newest.order_by(events.c.at_us.desc(), events.c.position.desc()).limit(1)
         with transaction(self.engine) as connection:
@@ -206,12 +237,19 @@ class Store:
 
     def chain_faults(self, stream: str) -> Iterator[str]:
         """Safe while writers append: each partition is checked up to the head that was read first."""
+        vouched: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
+        for erasure in self.read(WORKSPACE_STREAM, [f"{RESERVED}erasure"]):
+            with suppress(ValueError, LookupError, TypeError):  # The chain reports one that has been tampered with.
+                for of, partition, position, voucher in (
+                    [] if erasure.redacted else orjson.loads(erasure.body or "")["rows"]
+                ):
+                    vouched[of, partition][position] = voucher
         for partition, head in sorted(self.heads(stream).items()):
             within = sa.and_(events.c.stream == stream, events.c.partition == partition)
             rows = self._stream(
                 events.select().where(within, events.c.position <= head.position).order_by(events.c.position)
             )
-            for fault in chain.faults(map(tuple, rows), head.position, head.chain):
+            for fault in chain.faults(map(tuple, rows), head.position, head.chain, vouched[stream, partition]):
                 yield f"{stream} partition {partition}: {fault}"
         beyond = sa.select(leases.c.partition).where(
             leases.c.stream == stream,
@@ -250,7 +288,8 @@ def _queued(message: Message, restored_us: int, now_us: int) -> dict[str, Any]:
 
 
 def _select(body: bool) -> sa.Select[*tuple[Any, ...]]:
-    return sa.select(*(events.c[name] if body or name != "body" else sa.null() for name in Stored._fields))
+    columns = (events.c[name] if body or name != "body" else sa.null() for name in Stored._fields[:-1])
+    return sa.select(*columns, events.c.salt.is_(None))
 
 
 def _fenced(lease: Lease) -> Fenced:

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 REVISION = "0001"
 
-_WORKSPACE = sa.text("stream = 'workspace'")
+NOT_DEALS = sa.text("stream <> 'deal'")
 
 metadata = sa.MetaData()
 
@@ -43,9 +43,7 @@ events = sa.Table(
     sa.Column("chain", sa.LargeBinary, nullable=False),
     sa.UniqueConstraint("stream", "scope", "key", name="events_once"),
     # Partial, so that writing deals does not pay for it.
-    sa.Index(
-        "events_latest", "type", "scope", "at_us", "position", sqlite_where=_WORKSPACE, postgresql_where=_WORKSPACE
-    ),
+    sa.Index("events_latest", "type", "scope", "at_us", "position", sqlite_where=NOT_DEALS, postgresql_where=NOT_DEALS),
 )
 
 # A cache. A row holds for exactly the first `length` events of its deal under the rules named.
@@ -56,6 +54,9 @@ records = sa.Table(
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("rules", sa.Text, nullable=False),
     sa.Column("snapshot", sa.Text, nullable=False),
+    sa.Column("wake_us", sa.BigInteger),  # When a timeout or an escalation is next due on the deal.
+    sa.Column("partition", sa.Integer, nullable=False),
+    sa.Index("records_wake", "wake_us"),
 )
 
 # Effects on the world outside. A row is written in the transaction of the event that causes it.

@@ -3,30 +3,55 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from hashlib import sha256
-from typing import Any
+from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import canonical
+from ledger.inputs import Band
 from ledger.record.facts import SIGNALS, Facts
-from ledger.record.history import HANDOFFS
+from ledger.record.history import COURSE
 from ledger.record.params import STAGES, Basis, StageMap
 from ledger.record.schema import FIELDS, INDICES
 from ledger.record.variables import Variable, deal_variables
+from ledger.times import HOUR_US
 from predicates.files import EditableFile, Model, Place
 from predicates.language import Predicate, RuleError, compile_rule
 from predicates.rules import Cap, Clause, Flag, Gate, Play, Rules
-from predicates.shapes import ClauseShape, FlagsFile, ForecastFile, GatesFile, ParamsFile, PlaysFile
+from predicates.shapes import (
+    ClauseShape,
+    FlagsFile,
+    ForecastFile,
+    GatesFile,
+    ObserverFile,
+    ParamsFile,
+    PeopleFile,
+    PlaysFile,
+)
 
-GATES, PLAYS, FLAGS, FORECAST, PARAMS = (
-    f"predicates/{name}.json" for name in ("gates", "plays", "flags", "forecast", "params")
+GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER = (
+    f"predicates/{name}.json" for name in ("gates", "plays", "flags", "forecast", "params", "people", "observer")
 )
 STAGE_MAP = "stages.yaml"
-RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, STAGE_MAP)
+RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER, STAGE_MAP)
+# Earlier versions of gates. The ledger keeps this text with the others, and it is no file of the workspace.
+RETIRED = "ledger:retired-gates.json"
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
-DERIVATION_VERSION = 2
+DERIVATION_VERSION = 3
 
 Variables = Mapping[str, Variable]
+# These read a source and the time.
+_OF_A_SOURCE = {
+    "source.name": Variable("text", lambda seen: seen[0].name),
+    "source.covers": Variable("list of text", lambda seen: list(seen[0].covers)),
+    "source.silent_hours": Variable("number", lambda seen: (seen[1] - seen[0].until_us) / HOUR_US),
+}
+_FOR_ESCALATIONS = {
+    "deal.band": Variable("text", lambda facts: facts.verdicts["forecast"]["band"], choices=get_args(Band)),
+    "deal.band_drop": Variable("number", lambda facts: facts.verdicts["band_drop"]),
+    "deal.regressed_gates": Variable("number", lambda facts: facts.verdicts["regressed_gates"]),
+    "deal.top_tenth": Variable("boolean", Facts.is_in_top_tenth),
+}
 
 
 def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneInfo) -> Rules:
@@ -34,9 +59,12 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
     gates, plays = loader.shape(GATES, GatesFile), loader.shape(PLAYS, PlaysFile)
     flags, forecast = loader.shape(FLAGS, FlagsFile), loader.shape(FORECAST, ForecastFile)
     params, stages = loader.shape(PARAMS, ParamsFile), loader.shape(STAGE_MAP, StageMap)
-    if not (gates and plays and flags and forecast and params and stages):
+    people, observer = loader.shape(PEOPLE, PeopleFile), loader.shape(OBSERVER, ObserverFile)
+    if not (gates and plays and flags and forecast and params and stages and people and observer):
         raise InvalidInput(loader.problems)
     loader.check_params(params)
+    loader.check_people(people, [it.id for it in gates.gates])
+    loader.unique(GATES, ["gates"], [gate.id for gate in gates.gates])
     loader.check_stage_map(
         stages, [it.id for it in gates.gates], [it.id for it in plays.plays], [it.id for it in flags.flags]
     )
@@ -50,8 +78,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         f"param.{name}": Variable("number", partial(_param, value, {})) for name, value in flat.items()
     }
     for_exits = for_gates | {
-        f"passed.{gate.id}": Variable("boolean", partial(_passed, gate.id), frozenset({HANDOFFS}))
-        for gate in gates.gates
+        f"passed.{gate.id}": Variable("boolean", partial(_passed, gate.id), frozenset({COURSE})) for gate in gates.gates
     }
     for_flags = {
         **for_exits,
@@ -63,19 +90,31 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         "deal.stage": Variable("text", lambda facts: facts.verdicts["stage"], choices=STAGES),
     }
     for_edges = for_flags | {f"flag.{flag.id}": Variable("boolean", partial(_raised, flag.id)) for flag in flags.flags}
-    texts = {name: files[name].text for name in RULE_FILES}
+    # A stored record holds what these give. The rest is worked out when it is read.
+    texts = {name: files[name].text for name in (PLAYS, PARAMS, STAGE_MAP)}
+    retired = loader.gates(RETIRED, files[RETIRED].load(GatesFile), for_gates) if RETIRED in files else ()
+    conditions = [
+        (move, loader.rule(PEOPLE, ["moves", n, "when"], f"move {move.id}", move.when, for_exits))
+        for n, move in enumerate(people.moves)
+        if move.when is not None
+    ]
     rules = Rules(
         Basis(params.record, stages, conformance, zone),
-        loader.gates(gates, for_gates),
+        loader.gates(GATES, gates, for_gates),
         loader.plays(plays, for_exits, for_edges),
         loader.flags(flags, for_flags),
         tuple(
             Cap(cap, loader.rule(FORECAST, ["caps", n, "when"], f"cap {cap.id}", cap.when, for_flags))
             for n, cap in enumerate(forecast.caps)
         ),
+        {(gate.id, gate.version): gate for gate in retired},
+        people,
+        tuple((move, when) for move, when in conditions if move.on),
+        loader.rule(OBSERVER, ["stale_when"], "stale_when", observer.stale_when, _OF_A_SOURCE),
+        observer.contradictions_from,
         {str(stage): band for stage, band in forecast.stage_bands.items()},
         {"params": params.version, "plays": plays.version, "flags": flags.version, "forecast": forecast.version},
-        for_edges,
+        for_edges | _FOR_ESCALATIONS,
         sha256(canonical({"files": texts, "basis": [conformance, zone.key, DERIVATION_VERSION]}).encode()).hexdigest()[
             :32
         ],
@@ -90,7 +129,7 @@ def _param(default: float, by_stage: Mapping[Any, float], facts: Facts) -> float
 
 
 def _passed(gate: str, facts: Facts) -> bool:
-    return gate in (facts.parts[HANDOFFS] or ())
+    return gate in facts.course["handoffs"]
 
 
 def _raised(flag: str, facts: Facts) -> bool:
@@ -137,16 +176,15 @@ class _Loader:
             for n, it in enumerate(shapes)
         )
 
-    def gates(self, file: GatesFile, variables: Variables) -> tuple[Gate, ...]:
-        self.unique(GATES, ["gates"], [gate.id for gate in file.gates])
+    def gates(self, name: str, file: GatesFile, variables: Variables) -> tuple[Gate, ...]:
         return tuple(
             Gate(
                 gate.id,
                 gate.version,
                 gate.from_team,
                 gate.to_team,
-                self.clauses(GATES, ["gates", n, "clauses"], f"gate {gate.id}", gate.clauses, variables),
-                self.rule(GATES, ["gates", n, "waived_when"], f"gate {gate.id}", gate.waived_when, variables),
+                self.clauses(name, ["gates", n, "clauses"], f"gate {gate.id}", gate.clauses, variables),
+                self.rule(name, ["gates", n, "waived_when"], f"gate {gate.id}", gate.waived_when, variables),
                 gate.waived_because,
             )
             for n, gate in enumerate(file.gates)
@@ -187,6 +225,18 @@ class _Loader:
             self.among(PARAMS, place, file.record.indices.get(index, ()), own, "in this index's own namespace")
             if index not in file.record.indices:
                 self.refuse(PARAMS, place, "this index has no formula.")
+
+    def check_people(self, file: PeopleFile, gates: list[str]) -> None:
+        self.among(PEOPLE, ["receivers"], file.receivers, gates, "a gate")
+        self.among(PEOPLE, ["always_ask"], file.always_ask, gates, "a gate")
+        self.unique(PEOPLE, ["moves"], [*(move.id for move in file.moves), *dict.fromkeys(gates)])
+        self.unique(PEOPLE, ["moves"], [move.gate for move in file.moves if move.on and move.gate])
+        if file.md_after_working_days < file.manager_after_working_days:
+            self.refuse(PEOPLE, ["md_after_working_days"], "this may not be less than `manager_after_working_days`.")
+        for n, move in enumerate(file.moves):
+            self.among(PEOPLE, ["moves", n, "gate"], filter(None, [move.gate]), gates, "a gate")
+            if (move.gate is None) == (move.when is None):
+                self.refuse(PEOPLE, ["moves", n], "give it either a `gate` or a `when`.", f"move {move.id}")
 
     def check_stage_map(self, stages: StageMap, gates: list[str], plays: list[str], flags: list[str]) -> None:
         tables = [(["stages"], stages.stages)]

@@ -12,10 +12,13 @@ from predicates.rules import Rules
 def check_references(event: Event, rules: Rules) -> None:
     if event.type == "snooze":
         _among(orjson.loads(event.body)["flag"], [flag.shape.id for flag in rules.flags], "flag", "a flag")
+    elif event.type == "migration" and (gate := orjson.loads(event.body).get("gate_id")):
+        _among(gate, [it.id for it in rules.gates], "gate_id", "a gate")
     elif event.type == "waiver":
-        data, gates = orjson.loads(event.body), {gate.id: gate for gate in rules.gates}
+        data, gates = orjson.loads(event.body), [it.id for it in rules.gates]
         _among(data["gate_id"], gates, "gate_id", "a gate")
-        clauses = [clause.name for clause in gates[data["gate_id"]].clauses]
+        versions = [it for it in (*rules.gates, *rules.retired.values()) if it.id == data["gate_id"]]
+        clauses = dict.fromkeys(clause.name for it in versions for clause in it.clauses)
         _among(data["clause"], clauses, "clause", f"a clause of {data['gate_id']}")
 
 

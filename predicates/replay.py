@@ -1,9 +1,9 @@
 """Walks a deal's events in the order in which they happened: that is what latches play exits and explains deltas."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
 
-from ledger.events import Entry
+from ledger.events import NEWS, Entry
 from ledger.record.claims import from_rep
 from ledger.record.facts import Facts
 from ledger.record.history import History
@@ -23,7 +23,9 @@ class Snapshot(TypedDict):
     without_rep: dict[str, Any] | None
     exited: list[str]
     first_us: int | None
-    last_us: int
+    last_us: int  # Of its news.
+    latest_us: int  # Of any event.
+    is_quiet: bool  # The last news to arrive was history, and the deal has not been reviewed since.
 
 
 class Replayed(NamedTuple):
@@ -32,7 +34,8 @@ class Replayed(NamedTuple):
     deltas: list[dict[str, Any]]
 
 
-def replay(rules: Rules, entries: Iterable[Entry], with_deltas: bool = False) -> Replayed:
+def replay(rules: Rules, entries: Sequence[Entry], with_deltas: bool = False) -> Replayed:
+    """The entries are in ledger order."""
     ordered = sorted(entries)
     history = History(rules.basis)
     exited = _exits(rules, history, ordered)
@@ -46,6 +49,8 @@ def replay(rules: Rules, entries: Iterable[Entry], with_deltas: bool = False) ->
         "exited": exited or [],
         "first_us": history.first_us,
         "last_us": history.last_us,
+        "latest_us": ordered[-1].at_us if ordered else 0,
+        "is_quiet": next((it.is_history for it in reversed(entries) if it.type in NEWS or it.type == "review"), False),
     }
     return Replayed(history, snapshot, _deltas(rules, ordered, history) if with_deltas else [])
 

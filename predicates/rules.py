@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ledger.record.course import Course
 from ledger.record.facts import Facts
 from ledger.record.history import CRM, WAIVERS
 from ledger.record.params import Basis
 from ledger.record.variables import Variable
+from ledger.record.world import Source
 from predicates.language import Predicate
-from predicates.shapes import CapShape, FlagShape, PlayShape
+from predicates.shapes import CapShape, FlagShape, MoveShape, PeopleFile, PlayShape
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Gate:
     def blocks(self, clause: Clause, facts: Facts) -> bool:
         return clause.when.run(facts) is not True and not self.waiver(clause, facts)
 
+    def lapsed(self, facts: Facts) -> list[str]:
+        """Clauses that read the clock are left out: the passage of time regresses nothing."""
+        return [clause.name for clause in self.clauses if not clause.when.clocked and self.blocks(clause, facts)]
+
 
 @dataclass(frozen=True)
 class Play:
@@ -90,6 +96,11 @@ class Rules:
     plays: tuple[Play, ...]
     flags: tuple[Flag, ...]
     caps: tuple[Cap, ...]
+    retired: Mapping[tuple[str, int], Gate]  # Earlier versions, which deals may be pinned to.
+    people: PeopleFile
+    moves: tuple[tuple[MoveShape, Predicate], ...]  # Those that are switched on and wait on a condition.
+    stale_when: Predicate
+    contradictions_from: int
     stage_bands: Mapping[str, str]
     versions: Mapping[str, int]
     variables: Mapping[str, Variable]
@@ -103,6 +114,44 @@ class Rules:
         ]
         return any(field in clause.when.from_buyer for clause in clauses)
 
+    def is_stale(self, source: Source, now_us: int) -> bool:
+        return self.stale_when.run((source, now_us)) is True
+
     def gates_of(self, facts: Facts) -> tuple[Gate, ...]:
+        """In the versions that the deal is pinned to. A gate that was added since is not among them."""
+        gates, pins = self.gates, facts.course["pins"]
+        if pins and pins != self._pins:
+            pinned = [(gate, pins[gate.id]) for gate in gates if gate.id in pins]
+            gates = tuple(
+                gate if gate.version == version else self.retired[gate.id, version] for gate, version in pinned
+            )
         without = self.basis.stages.profile(facts.crm["attributes"]).without_gates
-        return tuple(gate for gate in self.gates if gate.id not in without) if without else self.gates
+        return tuple(gate for gate in gates if gate.id not in without) if without else gates
+
+    def drifted(self, course: Course) -> list[Gate]:
+        """The gates ahead of a deal that have a version which it is not pinned to."""
+        pins = course["pins"]
+        return [it for it in self.gates if pins and it.id not in course["handoffs"] and pins.get(it.id) != it.version]
+
+    def next_gate(self, facts: Facts) -> Gate | None:
+        return next((gate for gate in self.gates_of(facts) if gate.id not in facts.course["handoffs"]), None)
+
+    def gate_due(self, facts: Facts) -> Gate | None:
+        """One that holds with no handoff, as time or a change of rules can bring about."""
+        return gate if (gate := self.next_gate(facts)) and self.passes(gate, facts) else None
+
+    def is_inherited(self, gate: Gate, facts: Facts) -> bool:
+        if not (inherits := facts.crm["inherits"]):
+            return False
+        order = list(self._pins)
+        return order.index(gate.id) <= order.index(inherits)
+
+    def passes(self, gate: Gate, facts: Facts) -> bool:
+        """A lost deal is handed to nobody. What it inherits was passed before it was lost."""
+        if self.is_inherited(gate, facts):
+            return True
+        return not any(gate.blocks(clause, facts) for clause in gate.clauses) and facts.outcome() != "lost"
+
+    @cached_property
+    def _pins(self) -> dict[str, int]:
+        return {gate.id: gate.version for gate in self.gates}

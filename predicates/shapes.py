@@ -10,6 +10,7 @@ from ledger.record.params import RecordParams, Stage
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,60}$")]
 Sentence = Annotated[str, Field(min_length=1, max_length=1_000)]
+Role = Literal["owner", "manager", "md", "pm", "am", "deal_desk"]
 
 
 class ClauseShape(Editable):
@@ -84,3 +85,30 @@ class ParamsFile(Editable):
     params: dict[Id, float]
     by_stage: dict[Id, dict[Stage, float]] = {}
     record: RecordParams
+
+
+class MoveShape(Editable):
+    """Who has the deal changes, with a gate or when a condition first holds."""
+
+    id: Id
+    on: bool
+    from_role: Role
+    to_role: Role
+    gate: Id | None = None
+    when: Any = None
+
+
+class PeopleFile(Editable):
+    version: PositiveInt
+    manager_after_working_days: Annotated[int, Field(ge=1, le=250)]
+    md_after_working_days: Annotated[int, Field(ge=1, le=250)]
+    grace_days: Annotated[float, Field(gt=0, le=365)]
+    receivers: dict[Id, Annotated[list[Role], Field(min_length=1)]]  # For each gate, the first role that someone has.
+    always_ask: list[Id]
+    moves: list[MoveShape]
+
+
+class ObserverFile(Editable):
+    version: PositiveInt
+    stale_when: Any
+    contradictions_from: PositiveInt

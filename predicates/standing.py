@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from ledger.inputs import Band
 from ledger.record.facts import Facts, Parts, World
-from ledger.record.history import HANDOFFS, SNOOZES
+from ledger.record.history import SNOOZES
 from ledger.record.params import STAGES, Profile
 from ledger.times import iso
 from predicates.replay import Snapshot
@@ -19,10 +19,11 @@ def facts_of(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Fac
     return Facts(Parts(snapshot["parts"]), rules.basis, snapshot["first_us"], now_us, world)
 
 
-def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> dict[str, Any]:
+def assess(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Facts:
+    """The facts, with every verdict that a predicate can read."""
     facts = facts_of(rules, snapshot, now_us, world)
-    attributes, crm_stage, outcome = facts.crm["attributes"], facts.crm_stage(), facts.outcome()
-    profile = rules.basis.stages.profile(attributes)
+    crm_stage, outcome = facts.crm_stage(), facts.outcome()
+    profile = rules.basis.stages.profile(facts.crm["attributes"])
 
     # Each step leaves its verdict on the facts, for the predicates of the steps after it.
     plays = facts.verdicts["plays"] = {}
@@ -38,10 +39,21 @@ def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: Wo
     for play in rules.plays:
         if play.shape.edge:
             plays[play.shape.id] = _play_state(play, play.has_exit(facts), facts, profile, outcome)
+    band = (forecast := _forecast(rules, snapshot, facts, outcome))["band"]
+    regressed = [it for it in rules.gates_of(facts) if it.id in facts.course["regressed"] and it.lapsed(facts)]
+    drop = BANDS.index(facts.course["band"] or band) - BANDS.index(band)
+    facts.verdicts |= {"forecast": forecast, "band_drop": max(0, drop), "regressed_gates": len(regressed)}
+    return facts
 
+
+def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> dict[str, Any]:
+    facts = assess(rules, snapshot, now_us, world)
+    attributes, outcome, course, verdicts = facts.crm["attributes"], facts.outcome(), facts.course, facts.verdicts
+    plays, stage, furthest = verdicts["plays"], verdicts["stage"], verdicts["furthest_stage"]
+    raised = [flag for flag in rules.flags if flag.shape.id in verdicts["flags"]]
     snoozed = {flag: until_us for flag, until_us in (facts.parts[SNOOZES] or {}).items() if until_us > now_us}
     shown = [flag.shape for flag in raised if flag.shape.id not in snoozed]
-    gates, handoffs = rules.gates_of(facts), facts.parts[HANDOFFS] or {}
+    gates, handoffs = rules.gates_of(facts), course["handoffs"]
     passed = [handoffs[gate.id] for gate in gates if gate.id in handoffs]
     due = [play for play in rules.plays if plays[play.shape.id] == "due"]
     return {
@@ -64,7 +76,12 @@ def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: Wo
         "flags": {flag.id: {"severity": flag.severity, "says": flag.says, "clears": flag.clears} for flag in shown},
         "snoozed": {flag.shape.id: iso(snoozed[flag.shape.id]) for flag in raised if flag.shape.id in snoozed},
         "contradictions": facts.contradictions(),
-        "forecast": _forecast(rules, snapshot, facts, outcome),
+        "forecast": verdicts["forecast"],
+        "cycle": course["cycle"],
+        "holder": next(({"role": it["role"], "person": it["receiver"]} for it in reversed(course["moves"])), None),
+        "asks": course["asks"],
+        "concerns": {name: it["state"] for name, it in course["concerns"].items()},
+        "aliases": course["aliases"],
     }
 
 

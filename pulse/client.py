@@ -2,6 +2,7 @@
 
 import ssl
 import time
+from collections.abc import Callable
 from typing import Any
 
 import httpx
@@ -38,6 +39,15 @@ class Client:
 
     def reload(self) -> None:
         self._call("POST", "/v1/reload")
+
+    def record_builder(self) -> Callable[[], bool]:
+        """The shards do it by themselves, so this only waits."""
+
+        def step() -> bool:
+            time.sleep(0.5)
+            return any(actor.get("records_behind", 0) != 0 for actor in self.status()["actors"])
+
+        return step
 
     def resume(self) -> None:
         self._call("POST", "/v1/resume")

@@ -21,6 +21,9 @@ class Metrics:
         self._escalated = Gauge("pulse_escalated", "1 while the supervisor waits for `pulse resume`", registry=registry)
         self._outbox = Gauge("pulse_outbox", "Messages that are not finished with", ["state"], registry=registry)
         self._dead_letters = Gauge("pulse_dead_letters", "Events that have been set aside", registry=registry)
+        self._stale = Gauge(
+            "pulse_stale", "1 while a source, or the observer, is silent", ["source"], registry=registry
+        )
 
     def text(self, status: dict[str, Any]) -> bytes:
         self._actors.clear()
@@ -32,4 +35,10 @@ class Metrics:
         for state in OPEN:
             self._outbox.labels(state).set(status["outbox"].get(state, 0))
         self._dead_letters.set(status["dead_letters"] or 0)
+        self._stale.clear()
+        for source in [
+            *status["sources"],
+            *([status["observer"] | {"name": "observer"}] if status["observer"] else []),
+        ]:
+            self._stale.labels(source["name"]).set(source["stale"])
         return generate_latest(self._registry)

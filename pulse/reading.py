@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from actors.config import Config, recorded_texts
-from actors.keeper import last_note
-from actors.stored_deals import deal_lengths, entries_of, snapshots, up_to
+from actors.stored_deals import deal_lengths, entries_of, snapshots, survivor_of, up_to
+from actors.world import sources_at, world_at
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
     CAP_DENIED,
     DEAD_LETTER,
     DEAL_STREAM,
+    OBSERVER_STREAM,
     PARTITIONS,
     RESERVED,
     STREAM_OF,
@@ -23,11 +24,12 @@ from ledger.events import (
 )
 from ledger.record import render
 from ledger.record.facts import World
+from ledger.record.history import COURSE
 from ledger.record.schema import SPICED
-from ledger.record.world import Source, covered_days, source_of
+from ledger.record.world import Source
 from ledger.store import Store
 from ledger.times import iso
-from predicates.replay import replay
+from predicates.replay import Snapshot, replay
 from predicates.standing import facts_of, standing
 from pulse.workspace import Workspace
 
@@ -63,6 +65,8 @@ class Reader:
             first_us = min(it.at_us for it in entries if as_of_us is None or it.at_us > as_of_us)
             raise NotFound(f"Deal {deal!r} did not exist yet: its first event is at {iso(first_us)}.")
         history, snapshot, deltas = replay(rules, happened, with_deltas=not persona)
+        if (survivor := survivor_of(snapshot)) and survivor not in snapshot["parts"][COURSE]["aliases"]:
+            return self.deal(survivor, now_us, as_of_us, persona)
         moment_us = _moment(snapshot["last_us"], now_us, as_of_us)
         whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
@@ -80,6 +84,13 @@ class Reader:
             "deltas": deltas,
             "disputes": render.disputes(history),
         }
+
+    def snapshot(self, deal: str) -> tuple[str, Snapshot]:
+        """With the deal's id, which is the survivor's if it has been merged."""
+        snapshot = replay(self.config.rules, entries := self.entries(deal)).snapshot
+        if (survivor := survivor_of(snapshot)) and survivor not in snapshot["parts"][COURSE]["aliases"]:
+            return self.snapshot(survivor)
+        return entries[0].data.get("deal", deal), snapshot
 
     def entries(self, deal: str) -> list[Entry]:
         if _STORABLE.fullmatch(deal) and not deal.startswith(RESERVED):
@@ -102,25 +113,14 @@ class Reader:
             )
         if deal:
             deal = self.entries(deal)[0].data.get("deal", deal)
-        for stream in [DEAL_STREAM] if deal else [WORKSPACE_STREAM, DEAL_STREAM]:
+        for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM]:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
 
-    def sources(self, until_us: int | None = None) -> list[Source]:
-        kinds = {name.casefold(): covers for name, covers in self.config.settings.sources.items()}
-        beats = self.store.latest(WORKSPACE_STREAM, "source_heartbeat", until_us)
-        return [source_of(to_entry(beat), kinds) for beat in beats if beat.body]
+    def sources(self) -> list[Source]:
+        return sources_at(self.store, self.config)
 
     def _world(self, now_us: int, as_of_us: int | None) -> World:
-        params, moment_us = self.config.rules.basis.params, _moment(0, now_us, as_of_us)
-        # An export shows the CRM as it was at that moment. It promises no next one, so an old one is simply ignored.
-        exports = self.store.latest(WORKSPACE_STREAM, "crm_export", as_of_us, body=False)
-        fresh = [
-            it
-            for it in (Source(export.scope, ("crm",), 0, export.at_us) for export in exports)
-            if not it.is_stale(moment_us, params)
-        ]
-        stage_days = last_note(self.store, "stage_durations", as_of_us).get("median_days", {})
-        return World(covered_days([*self.sources(as_of_us), *fresh], moment_us, params), stage_days)
+        return world_at(self.store, self.config, _moment(0, now_us, as_of_us), as_of_us)
 
 
 def _moment(last_us: int, now_us: int, as_of_us: int | None) -> int:

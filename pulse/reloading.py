@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import structlog
 
-from actors.config import Config
+from actors.changes import successor
+from actors.config import Config, recorded_texts
 from ledger.errors import PulseError, Unavailable
 from pulse.reading import Reader
 from pulse.workspace import Workspace
@@ -32,7 +33,7 @@ class Minder:
         """A bad edit raises, and changes nothing."""
         async with self._reloading:
             try:
-                config = await asyncio.to_thread(lambda: self._workspace.config(self.reader.config.texts).checked())
+                config = await asyncio.to_thread(self._edited)
                 if config.digest != self.reader.config.digest:
                     await self._put_in_force(config)
                     log.info("reloaded", config=config.digest)
@@ -79,10 +80,17 @@ class Minder:
                 # A restore, or a reload whose answer was lost, can leave the ledger under other files than these.
                 if status["config"] not in (None, self.reader.config.digest) and not self._reloading.locked():
                     with suppress(PulseError):
-                        await self.reload()
                         async with self._reloading:
-                            await self._put_in_force(self.reader.config)
+                            await self._put_in_force(Config(await asyncio.to_thread(self._in_force)))
+                        await self.reload()
             await asyncio.sleep(WATCH_S)
+
+    def _in_force(self) -> Mapping[str, str]:
+        return recorded_texts(self.reader.store) or self.reader.config.texts
+
+    def _edited(self) -> Config:
+        in_force = self._in_force()
+        return successor(self._workspace.config(in_force), in_force)
 
     async def _put_in_force(self, config: Config) -> None:
         async with self.router.paused():

@@ -9,10 +9,11 @@ import socket
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
+import httpx
 import structlog
 import uvicorn
 import uvloop
@@ -39,21 +40,24 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
     """Runs until a signal. `when_up` runs beside the server with its address, and returns whether to go on serving."""
     _leave_on_signals()
     workspace.create()
-    config, run_id, is_shared = workspace.config().checked(), secrets.token_hex(4), cluster.is_shared()
+    run_id, is_shared = secrets.token_hex(4), cluster.is_shared()
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(workspace.url, f"{SERVE}-{run_id}")))
+        config = workspace.next_config(store, going_live=True)
         if not is_shared:  # Before Ray starts, so that a second server or a taken port fails at once.
             listener = _move_in(stack, workspace, host, port, wait_s=0)
         stack.enter_context(cluster.join(f"pulse-{sha256(workspace.identity.encode()).hexdigest()[:12]}"))
         _leave_on_signals()  # Ray has put in a handler of its own.
         # These import Ray, which has to wait until `join` has set its switches.
         from pulse.reloading import Minder
-        from supervisor.agents import launch
+        from supervisor.launch import launch
         from supervisor.run import Run
 
         cluster.refuse_exposed(_secret_names(config))
         only_node = cluster.only_node() if store.engine.dialect.name == "sqlite" else None
         run = Run(run_id, workspace.url, sys.stderr.isatty(), only_node)
+        if is_shared:
+            _check_port(host, port)
         # Everything that can be checked has been. Only now does an earlier run give way.
         take_office(store, config)
         run.end_actors(own=False)
@@ -68,7 +72,7 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
 async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, when_up: Callable[[str], bool]) -> None:
     from pulse.api import build_app
 
-    operator_token, url = secrets.token_urlsafe(32), _url(listener)
+    operator_token, url = secrets.token_urlsafe(32), _url(*listener.getsockname()[:2])
     app = build_app(minder, {workspace.api_token(): "api", operator_token: OPERATOR})
     # `ray job stop` allows three seconds, and the actors have to be ended within them too.
     settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
@@ -85,7 +89,9 @@ async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, 
             server.should_exit |= not goes_on
 
     listener.listen(settings.backlog)
-    write_private(workspace.home / SERVING, json.dumps({"url": url, "token": operator_token}))
+    write_private(
+        workspace.home / SERVING, json.dumps({"url": url, "token": operator_token, "ledger": workspace.identity})
+    )
     log.info("serving", url=url, workspace=str(workspace.home))
     gc.freeze()
     watchers = [asyncio.create_task(minder.watch_files()), asyncio.create_task(minder.watch_supervisor(stop))]
@@ -113,6 +119,17 @@ def _move_in(stack: ExitStack, workspace: Workspace, host: str, port: int, wait_
             if time.monotonic() >= deadline_s:
                 raise
             time.sleep(0.1)
+
+
+def _check_port(host: str, port: int) -> None:
+    """It has to be free, or an earlier run's."""
+    try:
+        _listen(host, port).close()
+    except PulseError:
+        with suppress(httpx.HTTPError):
+            if "PULSE_API_TOKEN" in httpx.get(_url(host, port), trust_env=False, timeout=5).text:
+                return
+        raise
 
 
 def _secret_names(config: Config) -> list[str]:
@@ -145,7 +162,6 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
+def _url(host: str, port: int) -> str:
     host = _LOOPBACK_OF.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -11,16 +11,18 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from actors.changes import successor
 from actors.config import SETTINGS, Config, recorded_texts, shipped_texts
 from ledger.database import parse_url, sqlite_url
 from ledger.errors import InvalidInput, Problem, PulseError, did_you_mean
 from ledger.secrets import secret
 from ledger.store import Store
-from predicates.loader import RULE_FILES
+from predicates.loader import RETIRED, RULE_FILES
 from roles.brief import Brief
 from skills.files.text import decode
 
-_FILE_NAME = re.compile(r"\w+\.yaml|(roles|predicates)/[^/]+")
+_API_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./-]*)?", re.ASCII | re.IGNORECASE)
+_FILE_NAME = re.compile(r"\w+\.yaml|(roles|predicates|golden)/[^/]+")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Workspace:
                 "With PULSE_URL, commands write through that server and read from its database. "
                 "Set PULSE_API_TOKEN and PULSE_DATABASE_URL too."
             )
+        if found.served_at and not _API_URL.fullmatch(found.served_at):
+            raise PulseError("Write PULSE_URL as https://host or http://host:8710, with no user or password.")
+        if found.given_token and not re.fullmatch(r"[!-~]+", found.given_token):
+            raise PulseError("PULSE_API_TOKEN may hold only ASCII letters, digits and punctuation.")
         return found
 
     @property
@@ -74,10 +80,11 @@ class Workspace:
 
     def adopt(self, texts: Mapping[str, str]) -> list[Path]:
         """Makes the files say this. Returns where those that said something else have been kept."""
-        kept = [
-            Path(shutil.copy(self.home / name, self.home / f"{name}.replaced-{time.time_ns()}"))
-            for name in self.edited_since(texts)
-        ]
+        strays = [path for path in self._files() if path.relative_to(self.home).as_posix() not in texts]
+        differing = [self.home / name for name in self.edited_since(texts)]
+        kept = [Path(shutil.copy(path, f"{path}.replaced-{time.time_ns()}")) for path in (*strays, *differing)]
+        for path in strays:
+            path.unlink()
         self._write(texts)
         return kept
 
@@ -87,12 +94,16 @@ class Workspace:
         edited = {}
         for path in self._files():
             name = path.relative_to(self.home).as_posix()
-            if name not in texts and not path.match("roles/*.yaml"):
+            if name not in texts and path.suffix != ".yaml":
                 hint = did_you_mean(name, texts) or " Add your rules to one of the files that `pulse init` writes."
                 raise InvalidInput([Problem(f"Pulse would not read a file of this name.{hint}", str(path))])
             if (data := path.read_bytes()) != texts.get(name, "").encode() or name not in texts:
                 edited[name] = decode(data, str(path))
         return Config(texts | edited, str(self.home))
+
+    def next_config(self, store: Store, going_live: bool = False) -> Config:
+        """The files, once they have passed as the successor of what the ledger has in force."""
+        return successor(self.config(), recorded_texts(store), going_live)
 
     def stamps(self) -> dict[Path, tuple[int, int]]:
         """These change when a file is saved."""
@@ -110,6 +121,10 @@ class Workspace:
             if data != in_force[name].encode() and decode(data, name) != in_force[name]
         ]
 
+    def replaced_ledgers(self) -> list[Path]:
+        """What `restore --replace` has set aside."""
+        return sorted(self.home.glob("replaced-*.db"))
+
     def api_token(self) -> str:
         if self.given_token:
             return self.given_token
@@ -119,13 +134,21 @@ class Workspace:
         return path.read_text().strip()
 
     def _files(self) -> list[Path]:
-        patterns = (SETTINGS, *RULE_FILES, "roles/*.yaml", "roles/*.yml", "predicates/*.json")
+        patterns = (
+            SETTINGS,
+            *RULE_FILES,
+            "roles/*.yaml",
+            "roles/*.yml",
+            "predicates/*.json",
+            "golden/*.yaml",
+            "golden/*.yml",
+        )
         # A name that starts with a dot is an editor's lock or a file manager's note.
         return sorted({path for pattern in patterns for path in self.home.glob(pattern) if path.name[0] != "."})
 
     def _write(self, texts: Mapping[str, str]) -> list[Path]:
         # The settings come last: once they are there, the folder counts as set up.
-        names = sorted(texts, key=lambda name: name == SETTINGS)
+        names = sorted(texts.keys() - {RETIRED}, key=lambda name: name == SETTINGS)
         if strays := [name for name in names if not _FILE_NAME.fullmatch(name)]:
             raise PulseError(f"The ledger's configuration names {strays[0]!r}, which is no file of a workspace.")
         for name in names:

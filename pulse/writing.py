@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Protocol
 
@@ -20,7 +20,7 @@ from ledger.store import Store, serving_run
 from ledger.times import now_us
 from pulse.reading import Reader
 from pulse.workspace import Workspace
-from supervisor.routing import WORKSPACE_LANE, split
+from supervisor.routing import WORKSPACE_LANE, onward, split
 
 if TYPE_CHECKING:
     from pulse.client import Client
@@ -34,6 +34,9 @@ class Destination(Protocol):
 
     def reload(self) -> None: ...
 
+    def record_builder(self) -> Callable[[], bool]:
+        """A step of rebuilding stale records, which returns whether there is more to do."""
+
 
 class Host:
     """The shard of `serve`, in this process, holding every partition."""
@@ -44,16 +47,23 @@ class Host:
         self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), now_us)
         self.has_new_export = False
 
-    def send(self, batch: Batch) -> Receipt:
+    def send(self, batch: Batch, hops: int = 0) -> Receipt:
         parts = split(batch, 1)
         if len(parts) > 1 and not batch.dry_run and (checked := self.send(batch._replace(dry_run=True))).conflicts:
             return checked
         self.has_new_export |= not batch.dry_run and any(event.type == "crm_export" for event in batch.events)
         writers = {lane: self.keeper if lane == WORKSPACE_LANE else self.shard for lane in parts}
-        return total([receipt_of(writers[lane].submit([part])) for lane, part in parts.items()])
+        receipt = total([receipt_of(writers[lane].submit([part])) for lane, part in parts.items()])
+        for following in onward(batch, receipt, hops):
+            self.send(following, hops + 1)
+        return receipt
 
     def reload(self) -> None:
         self.keeper.put_in_force()
+
+    def record_builder(self) -> Callable[[], bool]:
+        self.shard.backlog = self.shard.stale_records()
+        return self.shard.do_some_chores
 
     def finish(self) -> None:
         while self.shard.do_some_chores():
@@ -104,14 +114,13 @@ def writing(workspace: Workspace) -> Iterator[tuple[Reader, Destination]]:
         if client:
             yield Reader.of(workspace), client
             return
-        config = workspace.config().checked()
         with closing(Store(workspace.url)) as store:
             if is_served(store):
                 raise PulseError(
                     "A `pulse serve` elsewhere is the writer of this ledger. "
                     "Set PULSE_URL to its address and PULSE_API_TOKEN to its token."
                 )
-            host = Host(store, config)
+            host = Host(store, config := workspace.next_config(store))
             yield Reader(store, config), host
             host.finish()
 
@@ -127,6 +136,12 @@ def _client(workspace: Workspace) -> "Client | None":
     if workspace.served_at:
         return Client(workspace.served_at, workspace.api_token())
     try:
-        return Client(**json.loads((workspace.home / SERVING).read_text()))
+        serving = json.loads((workspace.home / SERVING).read_text())
     except FileNotFoundError:
         return None
+    if serving["ledger"] != workspace.identity:
+        raise PulseError(
+            f"The `pulse serve` of this workspace, at {serving['url']}, writes another ledger than this command would "
+            "read. Give both the same PULSE_DATABASE_URL."
+        )
+    return Client(serving["url"], serving["token"])

@@ -1,16 +1,17 @@
 """An agent's only way to the ledger. It guards against bugs and model output, not against hostile code."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from hashlib import sha256
 
 import structlog
 from sqlalchemy import Connection
 
-from ledger import cache
+from ledger import cache, erasure
 from ledger.errors import PulseError
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, Stored, make_event, partition_of
 from ledger.store import Append, Message, Store
+from ledger.tombstones import Tombstones
 from roles.brief import RECORDS, Brief
 
 log = structlog.get_logger()
@@ -62,12 +63,14 @@ class Handle:
         (stream,) = {STREAM_OF[kind] for kind in types}
         return self._store.read(stream, scopes, types)
 
-    def find(self, types: Collection[str], scope: str, keys: Sequence[str]) -> Iterator[Stored]:
-        """Events of its own stream, by key."""
+    def find(self, types: Collection[str], keys: Mapping[str, Sequence[str]]) -> Iterator[Stored]:
+        """Events of its own stream, by scope and key."""
         self.require("read", types)
-        return (it for it in self._store.find(self._lease.stream, scope, keys) if it.type in types)
+        return (it for it in self._store.find(self._lease.stream, keys) if it.type in types)
 
-    def append(self, events: Sequence[tuple[Event, str, bool]], messages: Sequence[Message] = ()) -> None:
+    def append(
+        self, events: Sequence[tuple[Event, str, bool]], messages: Sequence[Message] = (), now_us: int = 0
+    ) -> None:
         """Takes each event with its author and whether it is backfill. Fails as `Store.append` does."""
         stream = self._lease.stream
         types = {event.type for event, _, _ in events}
@@ -79,13 +82,17 @@ class Handle:
             Append(partition_of(stream, event.scope), event, author, backfill) for event, author, backfill in events
         ]
         if appends:
-            self._store.append(self._lease, appends, self.clock_us(), messages)
+            self._store.append(self._lease, appends, now_us or self.clock_us(), messages)
         else:  # "Already known" is an acknowledgement too, and only the holder may give it.
             self.check()
 
     def save_records(self, rows: Sequence[cache.Cached]) -> None:
         self.require("write", [RECORDS])
         cache.save(self._store, self._lease, rows)
+
+    def tombstones(self) -> Tombstones:
+        """These bind every agent, so they need no grant."""
+        return Tombstones(erasure.tombstone_notes(self._store))
 
     def holding(self) -> AbstractContextManager[Connection]:
         return self._store.holding(self._lease)

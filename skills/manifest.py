@@ -8,5 +8,8 @@ SKILLS = {
     "extract_evidence": Manifest(("write:evidence",)),
     "post_webhook": Manifest(()),
     "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),
+    "observe": Manifest(
+        ("read:record", "write:observer_finding", "write:observer_heartbeat", "write:value_measured"), is_a_job=True
+    ),
     "verify_chain": Manifest(("write:ledger_fault",), is_a_job=True),
 }

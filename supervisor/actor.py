@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import ray
@@ -13,12 +14,14 @@ import structlog
 from actors import deal_health, keeper
 from actors.batches import Batch, Results
 from actors.config import Config, recorded_texts
+from actors.jobs import JOB_OF, Jobs
 from actors.shell import Report
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import WORKSPACE_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store, serving_run
 from supervisor.crew import Crew
+from supervisor.errands import observe
 from supervisor.office import Office, take_office
 from supervisor.run import Run
 
@@ -33,6 +36,7 @@ class Supervisor:
         self._run = run
         self._store = Store(run.url, run.owner, in_actor=True)
         self._crew = Crew(run)
+        self._jobs: Jobs = {**JOB_OF, "observe": partial(observe, run, ray.get_runtime_context().current_actor)}
         self._lock = threading.Lock()
         self._office: Office | None = None
         self._recorded_escalation: str | None = None
@@ -118,7 +122,7 @@ class Supervisor:
         if not self._office:
             self._restore_escalation()
         config = config or Config(recorded_texts(self._store) or {})
-        new = Office(take_office(self._store, config.checked()))
+        new = Office(take_office(self._store, config.checked()), self._jobs)
         old, self._office = self._office, new
         if old:
             old.close()
@@ -148,4 +152,5 @@ def _described(report: Report) -> dict[str, Any]:
         "partitions": list(report.assignment.partitions) if report.assignment else [],
         "brief_version": report.brief_version,
         "deals_in_memory": report.deals_in_memory,
+        "records_behind": report.records_behind,
     }

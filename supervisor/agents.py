@@ -1,20 +1,14 @@
-"""The supervisor and its shards as the web process sees them, from launch to shutdown."""
+"""The supervisor and its shards as their callers see them."""
 
 import asyncio
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import ray
 from ray.exceptions import ActorDiedError, RayError
 
-from actors import keeper
 from actors.batches import Batch, Receipt, Results, receipt_of, total
 from ledger.errors import Fenced, PulseError, Unavailable
-from supervisor.actor import Supervisor
-from supervisor.plan import START_S
-from supervisor.run import Run, last_line
 
 ASK_S = 60
 STATUS_S = 3
@@ -118,24 +112,3 @@ class Agents:
         if isinstance(answer, PulseError):
             raise answer
         return answer
-
-
-@contextmanager
-def launch(run: Run) -> Iterator[Agents]:
-    """Returns once every partition has a writer."""
-    try:
-        # A thread for each slot that may be waiting for a writer, and some to spare.
-        actor = run.actor(Supervisor, run.name(keeper.ROLE), max_restarts=-1, max_task_retries=-1, max_concurrency=48)
-        supervisor = actor.remote(run)
-        deadline_s = time.monotonic() + START_S
-        try:
-            while not (status := ray.get(supervisor.status.remote(), timeout=START_S))["ready"]:
-                if status["escalation"] or time.monotonic() > deadline_s:
-                    cause = status["escalation"] or status["database_trouble"] or "The log above says why."
-                    raise PulseError(f"The shards did not start. {cause}")
-                time.sleep(0.05)
-        except RayError as error:
-            raise PulseError(f"The supervisor did not start: {last_line(error)}") from None
-        yield Agents(supervisor)
-    finally:
-        run.end_actors(own=True)

@@ -90,7 +90,9 @@ class Crew:
         """Writers by slot, then standbys."""
         members = [member for member in list(self._members.values()) if member.report]
         writers = [
-            it.serving._replace(deals_in_memory=it.report.deals_in_memory) for it in members if it.serving and it.report
+            it.serving._replace(deals_in_memory=it.report.deals_in_memory, records_behind=it.report.records_behind)
+            for it in members
+            if it.serving and it.report
         ]
         standbys = [Report(it.report.pid, it.report.config) for it in members if it.report and not it.assignment]
         return sorted(writers, key=lambda report: report.assignment or ()) + standbys
@@ -137,6 +139,8 @@ class Crew:
                 return
             with self._changed:
                 member.report, member.heard_s = report, time.monotonic()
+                if member.serving and member.serving.epoch == report.fenced_epoch:
+                    member.serving = None
                 if last is None:
                     member.assignment, member.serving = report.assignment, report if report.assignment else None
                     self._reconcile()

@@ -11,8 +11,9 @@ import structlog
 from actors import deal_health
 from actors.announce import JOBS
 from actors.config import Config
-from actors.jobs import JOB_OF
+from actors.jobs import JOB_OF, Jobs
 from actors.keeper import Keeper
+from ledger import outbox
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.outbox import Row
 from ledger.store import Store
@@ -27,18 +28,18 @@ log = structlog.get_logger()
 
 
 def take_office(store: Store, config: Config) -> Keeper:
-    """A brief under which the supervisor could not work is refused before it is recorded."""
     keeper = Keeper(store, config, now_us)
     keeper.require("spawn", deal_health.ROLE)
     keeper.put_in_force()
+    outbox.hold_strays(keeper.handle.holding(), [JOBS, *(it.name for it in config.settings.webhooks)])
     return keeper
 
 
-def destinations(keeper: Keeper) -> list[Destination]:
+def destinations(keeper: Keeper, jobs: Jobs = JOB_OF) -> list[Destination]:
     webhooks = keeper.config.settings.webhooks
     client = httpx.Client() if webhooks else None
     return [
-        Destination(JOBS, partial(_run_job, keeper), per_minute=600, idempotent=True),
+        Destination(JOBS, partial(_run_job, keeper, jobs), per_minute=600, idempotent=True),
         *(
             Destination(it.name, partial(_post, client, it.url_from), it.per_minute, it.idempotent)
             for it in webhooks
@@ -48,11 +49,11 @@ def destinations(keeper: Keeper) -> list[Destination]:
 
 
 class Office:
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, jobs: Jobs) -> None:
         self.keeper, self.config = keeper, keeper.config
         self._closed = threading.Event()
         self._repeat(Scheduler(keeper).step, lambda: POLL_S)
-        for destination in destinations(keeper):  # A thread each, so that a slow one holds up no other.
+        for destination in destinations(keeper, jobs):  # A thread each, so that a slow one holds up no other.
             courier = Courier(keeper, destination)
             self._repeat(courier.step, partial(_pause_s, courier))
 
@@ -85,13 +86,13 @@ def _post(client: httpx.Client, url_from: str, row: Row) -> Outcome:
     return post_webhook(client, url_from, row.key, row.body)
 
 
-def _run_job(keeper: Keeper, row: Row) -> Outcome:
+def _run_job(keeper: Keeper, jobs: Jobs, row: Row) -> Outcome:
     fired = orjson.loads(row.body)
     brief = keeper.config.briefs.get(fired["role"])
     if not brief or fired["skill"] not in brief.skills:
         return Outcome("refused", f"the brief of {fired['role']} no longer grants {fired['skill']}")
     try:
-        JOB_OF[fired["skill"]](keeper)
+        jobs[fired["skill"]](keeper)
     except Exception as error:
         return Outcome(
             "refused" if isinstance(error, PulseError) and not isinstance(error, Unavailable) else "not_sent",

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from actors.config import Supervision
 from actors.shell import Assignment
+from ledger.database import LOCK_WAIT_S
 from ledger.events import DEAL_STREAM, PARTITIONS
 
 START_S = 120
-# Longer than a wait for a database lock, which also looks like no progress.
 STALLS_AFTER_DEADLINES = 3
+# A wait for the database looks like no progress, and is not the shard's fault.
+MIN_STALL_S = LOCK_WAIT_S + 10
 
 
 @dataclass(frozen=True)
@@ -96,4 +98,5 @@ def reconcile(
 def _is_hung(actor: Seen, limits: Supervision) -> bool:
     if not actor.has_answered:
         return actor.silent_s > START_S
-    return actor.silent_s > limits.hung_after_s or actor.stalled_s > limits.hung_after_s * STALLS_AFTER_DEADLINES
+    stall_s = max(MIN_STALL_S, limits.hung_after_s * STALLS_AFTER_DEADLINES)
+    return actor.silent_s > limits.hung_after_s or actor.stalled_s > stall_s

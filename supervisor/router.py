@@ -7,7 +7,7 @@ from functools import partial
 
 from actors.batches import Batch, Receipt, Results, total
 from supervisor.agents import Agents
-from supervisor.routing import WORKSPACE_LANE, split
+from supervisor.routing import WORKSPACE_LANE, onward, split
 
 EVENTS_A_COMMIT = 10_000
 
@@ -73,7 +73,13 @@ class Router:
             self._pause = None
             pause.set()
 
-    async def send(self, batch: Batch) -> Receipt:
+    async def send(self, batch: Batch, hops: int = 0) -> Receipt:
+        receipt = await self._send(batch)
+        for following in onward(batch, receipt, hops):
+            await self.send(following, hops + 1)
+        return receipt
+
+    async def _send(self, batch: Batch) -> Receipt:
         """A batch for several writers is checked by all of them before any writes."""
         keys = {event[1:3] for event in batch.events}
         # Another request with one of these keys could land between that check and the write, so it waits its turn.

@@ -1,5 +1,6 @@
 """One run of `pulse serve`. Its actors carry its id in their names, so that it ends its own and no later run's."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -27,9 +28,12 @@ class Run:
         return f"{actor}@{self.id}"
 
     def actor(self, behaviour: type, name: str, **options: Any) -> Any:
-        placing = NodeAffinitySchedulingStrategy(self.only_node, soft=False) if self.only_node else "SPREAD"
         remote: Any = ray.remote(behaviour)
-        return remote.options(name=name, lifetime="detached", num_cpus=0, scheduling_strategy=placing, **options)
+        return remote.options(name=name, lifetime="detached", **self._placing(), **options)
+
+    def task(self, function: Callable[..., Any]) -> Any:
+        """Its process ends with it, and gives its memory back."""
+        return ray.remote(max_calls=1, max_retries=0, **self._placing())(function)
 
     def actors(self, role: str = "", own: bool = True) -> dict[str, Any]:
         found = {}
@@ -44,6 +48,10 @@ class Run:
         for role in (keeper.ROLE, "", ""):  # Twice, for one that a supervisor was starting as it died.
             for handle in self.actors(role, own).values():
                 ray.kill(handle)
+
+    def _placing(self) -> dict[str, Any]:
+        strategy = NodeAffinitySchedulingStrategy(self.only_node, soft=False) if self.only_node else "SPREAD"
+        return {"num_cpus": 0, "scheduling_strategy": strategy}
 
 
 def last_line(error: Exception) -> str:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
 
-from actors.batches import Batch, receipt_of
+from actors.batches import Batch
 from actors.keeper import ROLE, Keeper
 from ledger.events import RESERVED, WORKSPACE_STREAM, make_event
 from ledger.times import from_us, iso, to_us
@@ -58,5 +58,5 @@ class Scheduler:
     def _write(self, kind: str, entry: Entry, key: str, data: dict[str, str]) -> int:
         now_us = self._keeper.handle.clock_us()
         event = make_event(kind, key, now_us, {"source": entry.scope, **entry._asdict(), **data})
-        receipt_of(self._keeper.submit([Batch([event], ROLE)]))
+        self._keeper.write(Batch([event], ROLE))
         return now_us

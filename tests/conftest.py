@@ -1,17 +1,20 @@
 import os
 from pathlib import Path
 
+import freezegun
 import pytest
 from hypothesis import HealthCheck, settings
 
 from ledger.store import Store
 from tests.support.commands import Pulse, need
+from tests.support.deals import day
 from tests.support.postgres import Postgres, find_binaries
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+freezegun.configure(extend_ignore_list=["_pytest", "xdist", "execnet"])
 
 
 @pytest.fixture(scope="session")
@@ -34,6 +37,13 @@ def store(url):
     opened = Store(url)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def clock():
+    """Frozen at `on=0`, a Monday morning. `clock(3)` moves it to `on=3`."""
+    with freezegun.freeze_time(day(0)) as frozen:
+        yield lambda on: frozen.move_to(day(on))
 
 
 @pytest.fixture

@@ -13,7 +13,8 @@ ATTRIBUTES: tuple[str, ...] = get_args(CrmAttribute)
 class CrmSummary(TypedDict):
     attributes: dict[str, Any]
     properties: dict[str, Any]
-    inherits: str | None  # The last gate that the deal was already beyond when first seen.
+    inherits: str | None  # The last gate that the deal was already beyond when first seen, or when reopened.
+    reopenings_us: list[int]
     stage_since_us: int | None
     stage_days: list[float]
     close_date_pushes: int
@@ -31,11 +32,12 @@ def patch(attributes: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
 class Crm:
     def __init__(self, stages: StageMap) -> None:
         self._stages = stages
-        self._placed = False
+        self._placed = self._is_closed = False
         self.summary: CrmSummary = {
             "attributes": {},
             "properties": {},
             "inherits": None,
+            "reopenings_us": [],
             "stage_since_us": None,
             "stage_days": [],
             "close_date_pushes": 0,
@@ -49,7 +51,14 @@ class Crm:
             if summary["stage_since_us"] is not None:
                 summary["stage_days"].append((entry.at_us - summary["stage_since_us"]) / DAY_US)
             summary["stage_since_us"] = entry.at_us
-        if not self._placed and (stage := self._stages.find(after)):
+        stage = self._stages.find(after)
+        if after.get("outcome") or (stage and stage.outcome):
+            self._is_closed = True
+        elif self._is_closed and (stage or "crm_stage" not in after):  # A stage that is not in the map may be closed.
+            self._is_closed = self._placed = False
+            summary["inherits"] = None
+            summary["reopenings_us"].append(entry.at_us)
+        if not self._placed and stage:
             self._placed, summary["inherits"] = True, stage.inherits
         if "close_date" in before and after.get("close_date", "") > before["close_date"]:
             summary["close_date_pushes"] += 1

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from hashlib import sha256
+from math import inf
 from typing import Any
 
 from ledger.events import canonical
 from ledger.record.claims import Known
 from ledger.record.contact import ContactSummary
+from ledger.record.course import Course
 from ledger.record.crm import CrmSummary
-from ledger.record.history import CONTACT, CRM, SLIPS, VALUES
+from ledger.record.history import CONTACT, COURSE, CRM, SLIPS, VALUES
 from ledger.record.params import Basis, CrmStage
 from ledger.record.roles import role_name
 from ledger.record.schema import DEADLINE, EXISTS, FIELDS, GROUPS, INDICES
@@ -27,6 +29,7 @@ class World:
 
     covered_days: Mapping[str, float] = field(default_factory=dict)
     stage_days: Mapping[str, float] = field(default_factory=dict)
+    top_tenth_from: Mapping[str, float] = field(default_factory=dict)  # Of open deals' amounts, by currency.
 
 
 NOTHING_KNOWN = World()
@@ -61,6 +64,15 @@ class Facts:
     def contact(self) -> ContactSummary:
         summary: ContactSummary = self.parts[CONTACT]
         return summary
+
+    @property
+    def course(self) -> Course:
+        course: Course = self.parts[COURSE]
+        return course
+
+    def is_in_top_tenth(self) -> bool:
+        attributes = self.crm["attributes"]
+        return bool(attributes.get("amount", 0) >= self.world.top_tenth_from.get(attributes.get("currency", ""), inf))
 
     def crm_stage(self) -> CrmStage | None:
         return self.basis.stages.find(self.crm["attributes"])

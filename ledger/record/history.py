@@ -8,6 +8,7 @@ from typing import Any
 from ledger.events import Entry
 from ledger.record.claims import Claims, Figures, Items, OneValue, from_buyer, has_source, is_present
 from ledger.record.contact import Contact, is_with_buyer
+from ledger.record.course import COURSE_TYPES, NOT_BEGUN, course_of
 from ledger.record.crm import Crm
 from ledger.record.deadlines import Deadlines
 from ledger.record.params import Basis
@@ -16,9 +17,9 @@ from ledger.record.withdrawals import Withdrawals
 from ledger.times import parse_us
 
 # Events are filed on tracks: one for each field, and these.
-CRM, CONTACT, HANDOFFS, WAIVERS, SNOOZES = "crm", "contact", "handoffs", "waivers", "snoozes"
+CRM, CONTACT, COURSE, WAIVERS, SNOOZES = "crm", "contact", "course", "waivers", "snoozes"
 MEETINGS = "meetings"  # Apart from CONTACT, which nearly every event moves, so that a gate can watch it cheaply.
-_TRACK_OF = {"deal": CRM, "activity": CONTACT, "handoff": HANDOFFS, "waiver": WAIVERS, "snooze": SNOOZES}
+_TRACK_OF = {"deal": CRM, "activity": CONTACT, "waiver": WAIVERS, "snooze": SNOOZES}
 _FOLDS: dict[str, type[Claims]] = {"list": Items, "figure": Figures}
 # Parts that are not a track's own summary.
 VALUES, SLIPS, ATTRIBUTED = "values:", "slips", "attributed:"
@@ -57,7 +58,10 @@ class History(dict[str, Any]):
     def add(self, entry: Entry) -> list[str]:
         """Returns the tracks whose summary may have changed."""
         if entry.type != "evidence" and entry.type not in _TRACK_OF:
-            return []
+            if entry.type not in COURSE_TYPES:
+                return []
+            self._file(COURSE, entry)  # It is no news of the deal, so it moves neither `first_us` nor `last_us`.
+            return [COURSE]
         if entry.at_us > self.last_us:
             self.last_us = entry.at_us
         if self.first_us is None or entry.at_us < self.first_us:
@@ -90,7 +94,7 @@ class History(dict[str, Any]):
     def snapshot(self) -> dict[str, Any]:
         """Every part that holds something."""
         names = [part for track in list(self.tracks) for part in _DEPENDENT.get(track, (track,))]
-        return {name: self[name] for name in sorted({CRM, CONTACT, *names}) if self[name]}
+        return {name: self[name] for name in sorted({CRM, CONTACT, COURSE, *names}) if self[name]}
 
     def __missing__(self, name: str) -> Any:
         part = self[name] = self._summarise(name)
@@ -101,6 +105,8 @@ class History(dict[str, Any]):
             return self.fold(name).known() if name in self.tracks else None
         if name in (CRM, CONTACT):
             return self.fold(name).summary
+        if name == COURSE:
+            return course_of(self.tracks[name].entries) if name in self.tracks else NOT_BEGUN
         if name == MEETINGS:
             return name in self.tracks and any(map(self.is_live, self.tracks[name].entries))
         if name == SLIPS:
@@ -114,8 +120,6 @@ class History(dict[str, Any]):
                 return claims.values()
             return all(any(from_buyer(it) and "speaker" in it.data for it in fact) for fact in claims.facts.values())
         found = [entry.data for entry in self.tracks[name].entries] if name in self.tracks else []
-        if name == HANDOFFS:
-            return {data["gate_id"]: data for data in found}
         if name == WAIVERS:
             return {f"{data['gate_id']} {data['clause']}": f"{data['by']}: {data['reason']}" for data in found}
         return {data["flag"]: parse_us(data["until"]) for data in found}

@@ -29,7 +29,6 @@ class RecordParams(Editable):
     lapsed_after_meetings: PositiveInt
     revival_after_days: PositiveFloat
     deadline_lapses_after_days: PositiveFloat = 30
-    source_stale_after_hours: PositiveFloat
     default_stage_days: PositiveFloat
     closed_deals_to_measure: PositiveInt
     size_bands_from: list[float]

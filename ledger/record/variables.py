@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 from ledger.inputs import Band, SourceKind
+from ledger.record.course import unowned
 from ledger.record.facts import SIGNALS, Facts
 from ledger.record.figures import has_amount
-from ledger.record.history import ATTRIBUTED, CONTACT, CRM, MEETINGS
+from ledger.record.history import ATTRIBUTED, CONTACT, COURSE, CRM, MEETINGS
 from ledger.record.normalise import normalise
 from ledger.record.params import RecordParams
 from ledger.record.schema import DEADLINE, FIELDS, SPICED
@@ -66,6 +67,7 @@ def _record_variables(params: RecordParams) -> dict[str, Variable]:
         "decision.rolesMissing": Variable("list of text", Facts.roles_missing, tracks_of("decision.rolesPresent")),
         "decision.threadCount": _clocked("number", Facts.thread_count),
         "decision.singleThreadedRisk": _clocked("boolean", lambda facts: facts.thread_count() == 1),
+        "deal.unowned_handoffs": Variable("number", lambda facts: unowned(facts.course), frozenset({COURSE})),
         "deal.contradictions": Variable("number", Facts.contradictions, tracks_of(*FIELDS)),
     }
 

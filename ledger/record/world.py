@@ -1,14 +1,14 @@
 """What sources have covered, and how long stages take: the workspace-wide inputs to flags and decay."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from ledger.events import Entry
 from ledger.record.facts import Facts
 from ledger.record.params import RecordParams
-from ledger.times import DAY_US, HOUR_US, parse_us
+from ledger.times import DAY_US, parse_us
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,6 @@ class Source:
     covers: tuple[str, ...]
     from_us: int
     until_us: int
-
-    def is_stale(self, now_us: int, params: RecordParams) -> bool:
-        return now_us - self.until_us > params.source_stale_after_hours * HOUR_US
 
 
 def source_of(heartbeat: Entry, kinds: Mapping[str, Sequence[str]]) -> Source:
@@ -33,7 +30,7 @@ def source_of(heartbeat: Entry, kinds: Mapping[str, Sequence[str]]) -> Source:
     )
 
 
-def covered_days(sources: Sequence[Source], now_us: int, params: RecordParams) -> dict[str, float]:
+def covered_days(sources: Sequence[Source], now_us: int, is_stale: Callable[[Source, int], bool]) -> dict[str, float]:
     """For each kind, how far back from now it is covered. A kind with a stale source is not covered at all."""
     by_kind: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
@@ -42,7 +39,7 @@ def covered_days(sources: Sequence[Source], now_us: int, params: RecordParams) -
     return {
         kind: max(now_us - source.from_us for source in found) / DAY_US
         for kind, found in by_kind.items()
-        if not any(source.is_stale(now_us, params) for source in found)
+        if not any(is_stale(source, now_us) for source in found)
     }
 
 
@@ -58,3 +55,13 @@ def median_stage_days(deals: Iterable[Facts], params: RecordParams) -> dict[str,
         for segment, found in by_segment.items()
         if len(found) >= params.closed_deals_to_measure
     }
+
+
+def top_tenth_from(deals: Iterable[Facts]) -> dict[str, float]:
+    """For each currency, the least amount among the largest tenth of open deals."""
+    amounts: dict[str, list[float]] = defaultdict(list)
+    for facts in deals:
+        attributes = facts.crm["attributes"]
+        if attributes.get("amount") and not facts.outcome() and not facts.course["merge"]:
+            amounts[attributes.get("currency", "")].append(attributes["amount"])
+    return {currency: sorted(found, reverse=True)[(len(found) - 1) // 10] for currency, found in amounts.items()}

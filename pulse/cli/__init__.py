@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ledger.errors import PulseError
-from pulse.cli import backup, check, load, look, note, operate, queues
+from pulse.cli import backup, check, forget, golden, load, look, note, operate, queues, rules
 from pulse.cli.text import clean
 
 app = typer.Typer(
@@ -20,12 +20,14 @@ app = typer.Typer(
 for command in (
     *(operate.demo, operate.init, operate.serve, load.ingest, load.extract),
     *(look.deals, look.deal, look.events, look.document, look.fields),
-    *(note.record, note.dispute, note.waive, note.snooze),
-    *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore),
+    *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
+    *(rules.observe, rules.what_if, rules.migrate, rules.rederive),
+    *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
     app.command()(command)
 app.add_typer(queues.dead_letters, name="dead-letters")
 app.add_typer(queues.outbox, name="outbox")
+app.add_typer(golden.golden, name="golden")
 app.add_typer(check.roles, name="roles")
 app.add_typer(check.predicates, name="predicates")
 

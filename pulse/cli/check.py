@@ -40,9 +40,8 @@ def check_roles(as_json: Json = False) -> None:
     if as_json:
         text.show_json({"ok": True, "roles": [brief.model_dump() for brief in briefs]})
         return
-    rows = [(it.name, it.version, it.mode, ", ".join(it.writes)) for it in briefs]
-    idle = [f"{it.name}: `escalates` is valid, but nothing runs it yet." for it in briefs if it.escalates]
-    text.show([*text.table(("Role", "Version", "Mode", "Writes"), rows), "", "The briefs are valid.", *idle])
+    rows = [(it.name, it.version, it.mode, text.shorten(", ".join(it.writes), 80)) for it in briefs]
+    text.show([*text.table(("Role", "Version", "Mode", "Writes"), rows), "", "The briefs are valid."])
 
 
 @roles.command("schema")
@@ -55,10 +54,12 @@ def brief_schema(as_json: Json = True) -> None:
 
 @predicates.command("check")
 def check_predicates(as_json: Json = False) -> None:
-    """Check every predicate against the record's schema."""
+    """Check every predicate against the record's schema, its version and the golden set."""
+    from ledger.store import Store
     from predicates.producers import fields_without_producer
 
-    rules = start().config().rules
+    workspace = start()
+    rules = workspace.next_config(Store(workspace.url_to_read), going_live=True).rules
     sizes = {"gates": len(rules.gates), "plays": len(rules.plays), "flags": len(rules.flags), "caps": len(rules.caps)}
     by_hand = fields_without_producer(rules)
     if as_json:

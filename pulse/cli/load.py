@@ -48,7 +48,7 @@ def ingest(
             job.reading,
             destination,
             skills=sorted(job.skills),
-            backfill=backfill,
+            backfill=backfill or job.is_first_sync,
             skip_invalid=skip_invalid,
             progress=advance,
         )

@@ -11,13 +11,12 @@ from ledger.errors import NotFound, PulseError, did_you_mean
 from ledger.times import DAY_US, iso, now_us
 from pulse.cli import text
 from pulse.cli.look import Persona
-from pulse.cli.shared import At, DealId, Json, moment, start
+from pulse.cli.shared import At, By, DealId, Json, moment, start
 
 if TYPE_CHECKING:
     from ledger.events import Entry
     from pulse.reading import Reader
 
-By = Annotated[str, typer.Option(metavar="WHO", help="Who says so.")]
 Manager = Annotated[bool, typer.Option("--manager", help="As the manager, whose word also lifts a cap.")]
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 _SAYS_NOTHING = ("yes", "true", "unknown", "n/a", "tbd", "?")
@@ -85,6 +84,35 @@ def dispute(
         return {"type": "evidence", "source": source, "retracts": key, "speaker": by, "side": "seller", "quote": reason}
 
     _write(deal, None, as_json, event)
+
+
+def ack(
+    deal: DealId,
+    gate: Annotated[str, typer.Argument(help="Such as G3, or the id of an ownership move.")],
+    by: By,
+    contest: Annotated[bool, typer.Option("--contest", help="Refuse it. The manager hears at once.")] = False,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Such as why it is contested.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Answer a handoff."""
+    answer = {
+        "type": "human_ack",
+        "gate_id": gate,
+        "by": by,
+        "direction": "contest" if contest else "ack",
+        "note": note,
+    }
+    _write(deal, None, as_json, lambda reader, _: answer | {"deal": reader.snapshot(deal)[0]})
+
+
+def merge(
+    deal: DealId,
+    into: Annotated[str, typer.Option(metavar="DEAL", help="The deal that survives.")],
+    by: Annotated[str | None, typer.Option(metavar="WHO", help="Who says so.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Make a duplicate's id an alias of another deal, which gets its evidence. This cannot be undone."""
+    _write(deal, None, as_json, lambda reader, _: {"type": "merge", "into": reader.snapshot(into)[0], "by": by})
 
 
 def waive(

@@ -101,6 +101,11 @@ def _status_lines(state: str, found: dict[str, Any]) -> list[str]:
     for key, label in _TROUBLES.items():
         if found.get(key):
             lines += ["", text.heading(label), *map(text.clean, found[key].split("\n"))]
+    if observer := found["observer"]:
+        last = f"last pass {observer['last_pass'][:19]}Z" if observer["last_pass"] else "no pass yet"
+        lines += [f"Observer: {last}{'. It is stale: run `pulse observe`' * observer['stale']}."]
+    if behind := sum(it.get("records_behind") or 0 for it in found["actors"]):
+        lines += [f"{text.count(behind, 'record')} being rebuilt."]
     if found["dead_letters"]:
         lines += ["", f"{text.count(found['dead_letters'], 'event')} set aside: see `pulse dead-letters`."]
     if found["outbox"]:

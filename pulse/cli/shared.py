@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
 DealId = Annotated[str, typer.Argument(metavar="DEAL", help="The deal's id.")]
+By = Annotated[str, typer.Option(metavar="WHO", help="Who says so.")]
 At = Annotated[
     str | None, typer.Option(metavar="TIME", help="When it happened, such as 2027-01-04 or 2027-01-04T09:30.")
 ]

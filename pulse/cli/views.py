@@ -13,6 +13,7 @@ from pulse.cli.text import clean, count, heading, shorten, table
 Deal = dict[str, Any]
 _FEW_FACTS = 3
 _FEW_DELTAS = 8
+_CONCERN = {"raised": "with the rep", "escalated": "escalated", "history": "it stood in imported history"}
 
 
 def pipeline(deals: list[Deal], closed_too: bool) -> list[str]:
@@ -61,12 +62,18 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
     stage = deal["stage"] + (f" ({deal['edge']})" if deal["edge"] else "") + ", behind the CRM's" * deal["crm_ahead"]
     category = f"; the rep says {forecast['category']}" if forecast["category"] else ""
     yield f"Stage {stage}. Team {deal['team']}. Band {forecast['band']} (uncalibrated{category})."
+    if holder := deal["holder"]:
+        yield clean(f"With the {holder['role']}{', ' + holder['person'] if holder['person'] else ''}.")
+    if deal["aliases"]:
+        yield clean(f"Merged into it: {', '.join(deal['aliases'])}.")
     yield from (clean(f"  Cap: {reason}") for reason in forecast["reasons"].values())
     sections = {
         "Risks": _flags(deal, deal["risks"]),
         "CRM hygiene": _flags(deal, deal["hygiene"]),
         "Snoozed": (f"{flag} until {_day(until, zone)}" for flag, until in deal["snoozed"].items()),
+        "Escalations": (f"{name}: {_CONCERN[state]}" for name, state in deal["concerns"].items()),
         "Gates": _gates(deal, zone),
+        "Questions": _asks(deal, zone),
         "Plays due": (f"{it['id']} {it['name']}: {' '.join(it['missing'].values())}" for it in deal["due"]),
         "Heard, and waiting for `pulse record` to confirm": (
             f"{name}: {shorten(it.get('quote', it['value']), 110)} ({_who_and_when(it, zone)}) [{it['key']}]"
@@ -103,6 +110,16 @@ def _gates(deal: Deal, zone: ZoneInfo) -> Iterator[str]:
             continue
         for clause, sentence in gate["missing"].items():
             yield f"  {clause}: " + (f"waived {gate['waived'][clause]}" if clause in gate["waived"] else sentence)
+
+
+def _asks(deal: Deal, zone: ZoneInfo) -> Iterator[str]:
+    for name, ask in deal["asks"].items():
+        if ask["answer"]:
+            yield f"{name}: {'taken' if ask['answer'] == 'ack' else 'contested'} by {ask['answered_by']}"
+            continue
+        escalated = f"; escalated to the {ask['escalated_to'][-1]}" if ask["escalated_to"] else ""
+        whom = ask["receiver"] or f"the {ask['role']}"
+        yield f"{name}: waiting for {whom} since {_day(ask['asked_at'], zone)}{escalated}"
 
 
 def _deltas(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:

@@ -12,6 +12,7 @@ from ledger.errors import InvalidInput, NotFound, Problem
 from ledger.events import DOCUMENTS, Entry, to_entry
 from ledger.intake import YEARS
 from ledger.times import DAY_US, from_us, iso
+from ledger.tombstones import MASK
 from pulse.ingest.job import Job, Options
 from pulse.ingest.stored_calls import StoredCall, stored_call
 from pulse.moments import moment_us
@@ -55,8 +56,9 @@ def read_call(text: str, file: str, job: Job, among_others: bool) -> None:
     stored = stored_call(document, _entries(document, deal, job))
     # Two formats of one meeting in one command must not replace each other.
     if stored and (not options.replace or document in job.calls):
-        _check_same_call(transcript, file, job.reader.config, options, stored)
-        if _is_whole(stored, transcript, deal, job):
+        if not stored.is_redacted:
+            _check_same_call(transcript, file, job.reader.config, options, stored)
+        if stored.is_redacted or _is_whole(stored, transcript, deal, job):
             job.reading.unchanged += sum(entry.type not in DOCUMENTS for entry in stored.entries)
             return
         options = replace(options, at_us=stored.at_us)
@@ -73,6 +75,18 @@ def read_call(text: str, file: str, job: Job, among_others: bool) -> None:
         del job.reading.lines[lines:], job.reading.problems[problems + 1 :]
     else:
         job.calls.add(document)
+
+
+def read_again(stored: StoredCall, document: str, deal: str, config: Config) -> list[dict[str, Any]]:
+    """The next revision, which supersedes all that the last one found."""
+    transcript = read_transcript(stored.text or "", "")
+    call = Call(transcript, frozenset(_sellers_then(stored, transcript)), stored.at_us)
+    events = call_events(call, findings(call, config), deal, stored.name or document, stored.revision + 1, document)
+    # What is left of a forgotten person is no speaker.
+    return [
+        it | ({"people": [name for name in it["people"] if MASK not in name]} if "people" in it else {})
+        for it in events
+    ]
 
 
 def check_reps(job: Job) -> None:
@@ -133,8 +147,6 @@ def _check_same_call(transcript: Transcript, file: str, config: Config, options:
 
 def _is_whole(stored: StoredCall, transcript: Transcript, deal: str, job: Job) -> bool:
     """Reads the stored text again to learn what it gave. What another extractor would have found cannot be known."""
-    if any(entry.type == "erased" for entry in stored.taken.values()):
-        return True  # Loading again must not bring it back.
     if not stored.meeting or not (text := stored.text):
         return False
     if stored.is_by_another_extractor:

@@ -29,6 +29,7 @@ def read_snapshot(text: str, file: str, job: Job) -> None:
     job.skills.add("read_crm_export")
 
     loaded = _exports(job, body=False)
+    job.is_first_sync |= not loaded
     at_us = job.options.at_us
     if at_us is None:
         # One tick apart, so that several exports in one command take effect in the order given.

@@ -25,6 +25,7 @@ class Job:
     now_us: int
     reading: Reading = field(default_factory=Reading)
     skills: set[str] = field(default_factory=set)
+    is_first_sync: bool = False  # A CRM's first export is history.
     calls: set[str] = field(default_factory=set)  # The documents that this load writes.
     speakers: list[tuple[str, ...]] = field(default_factory=list)  # Of each call, when there are several files.
 

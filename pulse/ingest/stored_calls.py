@@ -7,6 +7,7 @@ from typing import Any
 from ledger.errors import InvalidInput
 from ledger.events import Entry, to_entry
 from ledger.intake import admit
+from ledger.tombstones import MASK
 from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION
 
 
@@ -37,11 +38,16 @@ class StoredCall:
         return next((entry.data.get("name") for entry in self.entries if entry.type == "document"), None)
 
     @property
+    def is_redacted(self) -> bool:
+        """Someone on it has been forgotten, so it differs from its file, and loading that again must not mend it."""
+        return any(entry.type == "erased" for entry in self.taken.values()) or MASK in (self.text or "")
+
+    @property
     def is_by_another_extractor(self) -> bool:
         return any(
             (entry.data.get("model_version"), entry.data.get("prompt_version")) != (MODEL_VERSION, PROMPT_VERSION)
             for entry in self.entries
-            if entry.type == "evidence"
+            if entry.type == "document"
         )
 
     def is_part_of(self, events: Iterable[dict[str, Any]], now_us: int) -> bool:
@@ -51,7 +57,7 @@ class StoredCall:
         except InvalidInput:  # Reported when they are sent.
             return False
         return all(entry.key in wanted for entry in self.entries) and all(
-            self.taken.get(key, entry) == entry for key, entry in wanted.items()
+            self.taken.get(key, entry).data == entry.data for key, entry in wanted.items()
         )
 
 

@@ -11,8 +11,27 @@ reads:
   - document
   - waiver
   - snooze
+  - human_ack
+  - migration
+  - merge
+  - review
   - handoff
   - gate_regression
+  - gate_migrated
+  - reopened
+  - merged
+  - ownership_moved
+  - owner_changed
+  - ack_request
+  - escalation
+  - unowned_escalation
+  - rep_notice
+  - concern_noted
+  - band_noted
+  - source_heartbeat
+  - crm_export
+  - stage_durations
+  - value_measured
 
 # It is the one writer of the deal stream: what people and sources send is written by it, under their name.
 writes:
@@ -22,8 +41,23 @@ writes:
   - document
   - waiver
   - snooze
+  - human_ack
+  - migration
+  - merge
+  - review
   - handoff
   - gate_regression
+  - gate_migrated
+  - reopened
+  - merged
+  - ownership_moved
+  - owner_changed
+  - ack_request
+  - escalation
+  - unowned_escalation
+  - rep_notice
+  - concern_noted
+  - band_noted
   - record
 
 skills:
@@ -34,7 +68,18 @@ skills:
 
 spawns: []
 triggers: []
-escalates: []
+
+# The rep hears first. If it still holds after `grace_days` in predicates/people.json, it goes on.
+escalates:
+  - name: committed_deal_regressed
+    to: manager
+    when: {and: [{">": [{var: deal.regressed_gates}, 0]}, {"==": [{var: deal.forecast_category}, commit]}]}
+  - name: contradictions
+    to: manager
+    when: {">=": [{var: deal.contradictions}, {var: param.contradictions_to_escalate}]}
+  - name: large_deal_dropped
+    to: manager
+    when: {and: [{var: deal.top_tenth}, {">": [{var: deal.band_drop}, 0]}]}
 
 # A deal's score must not depend on how its rep is doing.
 never:

@@ -14,6 +14,8 @@ reads:
   - ledger_fault
   - supervisor_escalation
   - supervisor_resumed
+  - forgotten
+  - erasure
   - record
 
 writes:
@@ -34,6 +36,7 @@ skills:
 
 spawns:
   - deal-health
+  - observer
 
 triggers:
   - {cron: "15 2 * * *", skill: measure_stages}

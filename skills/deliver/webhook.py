@@ -2,6 +2,7 @@
 
 import httpx
 
+from ledger.errors import PulseError
 from ledger.secrets import secret
 from skills.deliver.outcome import Outcome
 
@@ -17,7 +18,7 @@ def post_webhook(client: httpx.Client, url_from: str, key: str, body: str) -> Ou
             return Outcome("not_sent", f"{url_from} is not set where the supervisor runs")
         with client.stream("POST", url, content=body, headers=headers, timeout=TIMEOUT_S) as response:
             status, wait = response.status_code, response.headers.get("Retry-After", "")
-    except (OSError, httpx.InvalidURL, httpx.UnsupportedProtocol):
+    except (OSError, PulseError, httpx.InvalidURL, httpx.UnsupportedProtocol):
         return Outcome("not_sent", f"{url_from} does not give an http or https URL")
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout) as error:
         return Outcome("not_sent", f"could not connect ({type(error).__name__})")

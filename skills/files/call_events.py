@@ -22,12 +22,21 @@ def document_id(transcript: Transcript) -> str:
     return f"call-{transcript.fingerprint()[:12]}"
 
 
-def call_events(call: Call, found: Extraction, deal: str, name: str, revision: int) -> list[dict[str, Any]]:
+def call_events(
+    call: Call, found: Extraction, deal: str, name: str, revision: int, document: str = ""
+) -> list[dict[str, Any]]:
     """No key holds anyone's words, since keys outlive erasure. They sort in the order in which things were said."""
-    document = document_id(call.transcript)
+    document = document or document_id(call.transcript)
     prefix = f"{document}.{revision}" if revision else document
     shared = {"deal": deal, "at": iso(call.at_us), "source": "transcript", "document": document, "revision": revision}
-    text: dict[str, Any] = {"type": "document", "key": f"{prefix}:text", "text": call.transcript.text, "name": name}
+    versions = {"model_version": MODEL_VERSION, "prompt_version": PROMPT_VERSION}
+    text: dict[str, Any] = {
+        "type": "document",
+        "key": f"{prefix}:text",
+        "text": call.transcript.text,
+        "name": name,
+        **versions,
+    }
     meeting: dict[str, Any] = {
         "type": "activity",
         "key": f"{prefix}:0",
@@ -45,8 +54,7 @@ def call_events(call: Call, found: Extraction, deal: str, name: str, revision: i
                 for it in ("field", "status", "value", "subject", "speaker", "quote", "start", "end")
             },
             "side": "buyer",
-            "model_version": MODEL_VERSION,
-            "prompt_version": PROMPT_VERSION,
+            **versions,
         }
         for identity, finding in _identified(found, call.transcript)
     ]

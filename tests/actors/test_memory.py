@@ -1,7 +1,9 @@
 import gc
 import tracemalloc
+from datetime import UTC, datetime
 
 import pytest
+from freezegun import freeze_time
 
 from actors.batches import Batch
 from actors.shard import IDLE_AFTER_US, Shard
@@ -11,6 +13,7 @@ from ledger.times import now_us, to_us
 from tests.support.deals import Bench, admitted, day, edited, heartbeat, shipped, through
 
 
+@freeze_time(datetime.now(UTC))
 def test_evicted_deals_are_replayed_and_nothing_changes():
     raws = stream(1_500, 40, seed=3)
     roomy, tight = Bench(), Bench(config=edited("pulse.yaml", "deal_cache_mb: 768", "deal_cache_mb: 0.5"))
@@ -20,6 +23,7 @@ def test_evicted_deals_are_replayed_and_nothing_changes():
         assert tight.host.shard.writer.scopes.size <= 2**19
     assert len(tight.host.shard.writer.scopes) < 10 < len(roomy.host.shard.writer.scopes)
     tight.host.finish()
+    roomy.host.finish()
     moment_us = now_us()
     assert tight.reader.deals(moment_us) == roomy.reader.deals(moment_us)
 

@@ -1,6 +1,7 @@
 """Invariants, over seeded random histories."""
 
 import json
+from itertools import pairwise
 
 import jsonschema
 from hypothesis import given, settings
@@ -57,7 +58,7 @@ def test_the_live_state_equals_replay_after_every_batch(raws, config, data):
 
 def reference_loop(batches, rules, deal):
     """After each event, derive everything from nothing and try every gate. No caching and no skipping."""
-    seen, passed, held, decided = {}, [], {}, []
+    seen, passed, held, decided, cycle = {}, [], {}, [], 1
     for event in (event for batch in batches for event in sorted(admitted(batch))):
         if event.scope != deal or event.key in seen:
             continue
@@ -66,7 +67,12 @@ def reference_loop(batches, rules, deal):
         facts = Facts(history, rules.basis, history.first_us, history.last_us)
         waived = {(it.data["gate_id"], it.data["clause"]) for it in seen.values() if it.type == "waiver"}
         stages = [rules.basis.stages.find(it.data) for it in sorted(seen.values()) if "crm_stage" in it.data]
-        inherits = next((stage.inherits or "" for stage in stages if stage), "")
+        stages = [stage for stage in stages if stage]
+        reopenings = [now for was, now in pairwise(stages) if was.outcome and not now.outcome]
+        inherits = next((stage.inherits or "" for stage in (*reopenings[::-1], *stages)), "")
+        if len(reopenings) >= cycle:
+            cycle, passed = len(reopenings) + 1, []
+            decided.append(("reopened", None, None, None))
         for gate in rules.gates:
             won = facts.outcome() == "won" and gate.id in ("G1", "G2", "G3")
             holds = won or all(it.when.run(facts) or (gate.id, it.name) in waived for it in gate.clauses)
@@ -87,8 +93,10 @@ def reference_loop(batches, rules, deal):
 def test_handoffs_and_regressions_are_exactly_those_of_a_plain_loop(raws, config, data):
     bench, batches = delivered(data, raws, config, restarts=True)
     for deal in deals_of(raws):
-        decided = [it for it in bench.reader.events(deal, None) if it["author"] == "deal-health"]
-        found = [(it["type"], it["gate_id"], it.get("ts"), it.get("record_hash")) for it in decided]
+        decided = [
+            it for it in bench.reader.events(deal, None) if it["type"] in ("handoff", "gate_regression", "reopened")
+        ]
+        found = [(it["type"], it.get("gate_id"), it.get("ts"), it.get("record_hash")) for it in decided]
         assert found == reference_loop(batches, config.rules, deal)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import tomllib
 import uuid
@@ -176,6 +177,14 @@ def test_a_secret_in_the_runtime_env_is_refused_and_the_running_job_goes_on(site
     before = site.actor_processes()
     log = site.refusal({"PULSE_API_TOKEN": "in-the-wrong-place"})
     assert "PULSE_API_TOKEN" in log and "runtime_env" in log
+    assert site.actor_processes() == before
+
+
+def test_a_submission_whose_port_is_taken_leaves_the_running_job_alone(site, monkeypatch):
+    before = site.actor_processes()
+    with socket.create_server(("127.0.0.1", 0)) as other, monkeypatch.context() as patch:
+        patch.setattr(site, "port", other.getsockname()[1])
+        assert "Choose another with --port" in site.refusal(None)
     assert site.actor_processes() == before
 
 

@@ -61,6 +61,11 @@ def test_nothing_is_overwritten_and_a_bad_backup_is_refused(pulse, tmp_path):
         assert "Pulse backup" in pulse.refused("restore", name, "--replace")
     assert pulse.events() == before
 
+    pulse.ok("restore", "edited", "--replace", "--despite-faults")
+    assert "the ledger has a fault" in pulse.refused("backup", "unsound") and (tmp_path / "unsound").exists()
+    (pulse.home / "ledger.db").write_bytes(whole[: len(whole) // 2])
+    assert "ledger.db* away" in pulse.refused("restore", "good", "--replace")
+
 
 def test_a_restore_revives_no_writer_whose_epoch_it_brings_back(store, tmp_path):
     old = Bench(store).send(*through("G1"))
@@ -85,6 +90,8 @@ def test_backup_and_restore_while_serving_resend_nothing(tmp_path, url):
         pulse.ok("init")
         pulse.edit("pulse.yaml", *webhook_setting())
         with Served(pulse) as served, ThreadPoolExecutor() as pool:
+            elsewhere = Pulse(tmp_path, f"sqlite:///{tmp_path}/other.db")
+            assert "writes another ledger" in elsewhere.refused("reload")
             post(evidence["sent"])
             wait_until(lambda: receiver.requests)
             receiver.answers += [(503, {})] * 100

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import stat
 from contextlib import closing
@@ -144,3 +145,17 @@ def test_a_persona_slices_the_record_and_not_the_gates(pulse):
     assert (sliced["gates"], sliced["stage"]) == (whole["gates"], whole["stage"])
     assert [it["fields"]["situation.icpFit"]["status"] for it in (whole, sliced)] == ["verified_present", "unknown"]
     assert "to confirm\n  commercial.proposalAccepted: we will take it" in pulse.ok("deal", "acme")
+
+
+@pytest.mark.parametrize(
+    ("variables", "advice"),
+    [
+        ({"PULSE_DATABASE_URL": "postgresql://pulse:hun@ter2@127.0.0.1/x"}, "%40"),
+        ({"PULSE_DATABASE_URL_FILE": os.devnull}, "which is empty"),
+        ({"PULSE_DATABASE_URL": "postgresql://x/y", "PULSE_URL": "http://me:hunter2@127.0.0.1"}, "no user or password"),
+        ({"PULSE_API_TOKEN": "hun\nter2"}, "only ASCII"),
+    ],
+)
+def test_a_bad_secret_is_refused_and_not_shown(pulse, variables, advice):
+    pulse.environment |= variables
+    assert advice in (refusal := pulse.refused("reload")) and "ter2" not in refusal

@@ -1,6 +1,7 @@
 """Edits while serving."""
 
 import json
+import re
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ import pytest
 
 from pulse.api import MAX_BYTES_IN_FLIGHT, MAX_REQUEST_BYTES
 from tests.support.commands import Pulse, Served, wait_until
-from tests.support.deals import jsonl, said, through
+from tests.support.deals import jsonl, said, through, without_write
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,7 @@ def test_the_shard_count_changes_under_load_and_no_request_fails(served):
 
 def test_an_edited_brief_is_enforced_and_recorded_and_a_bad_edit_changes_nothing(served):
     pulse, brief = served.pulse, "roles/deal-health.yaml"
-    original, pids = (pulse.home / brief).read_text(), {it["pid"] for it in served.actors("active")}
+    pids = {it["pid"] for it in served.actors("active")}
     snooze = ("snooze", "briefed", "competitor", "--by", "mo")
     served.http.post("/v1/events", content=jsonl([said("situation.icpFit", deal="briefed")])).raise_for_status()
 
@@ -58,12 +59,7 @@ def test_an_edited_brief_is_enforced_and_recorded_and_a_bad_edit_changes_nothing
     assert f"{brief}:" in pulse.refused("reload")
     pulse.ok(*snooze)
 
-    (pulse.home / brief).write_text(original.replace("version: 1", "version: 2"))
-    pulse.edit(
-        brief,
-        "  - snooze\n  - handoff\n  - gate_regression\n  - record",
-        "  - handoff\n  - gate_regression\n  - record",
-    )
+    (pulse.home / brief).write_text(without_write("snooze").texts[brief].replace("version: 1", "version: 2"))
     pulse.ok("reload")
     assert "does not grant write:snooze" in pulse.refused(*snooze)
     wait_until(lambda: {(it["pid"], it["brief_version"]) for it in served.actors("active")} == {(it, 2) for it in pids})
@@ -74,17 +70,14 @@ def test_an_edited_brief_is_enforced_and_recorded_and_a_bad_edit_changes_nothing
 
 def test_an_edited_gate_decides_the_next_event(served):
     pulse, file = served.pulse, served.pulse.home / "predicates/gates.json"
-    original = file.read_text()
-    gates = json.loads(original)
-    gates["gates"][0] |= {"version": 2, "clauses": gates["gates"][0]["clauses"][:1]}
+    gates = json.loads(file.read_text())
+    gates["gates"][0]["clauses"].append({"name": "why", "when": {"attested": "impact.hypothesis"}, "missing": "Why?"})
+    gates["gates"][0]["version"] = 2
     file.write_text(json.dumps(gates))
     pulse.ok("reload")
-    try:
-        served.http.post("/v1/events", content=jsonl(through("G1", deal="eased")[:1])).raise_for_status()
-        assert [it["gate_version"] for it in pulse.events("--deal", "eased", "--type", "handoff")] == [2]
-    finally:
-        file.write_text(original)
-        pulse.ok("reload")
+    for raws, versions in ((through("G1", deal="harder"), []), ([said("impact.hypothesis", "x", deal="harder")], [2])):
+        served.http.post("/v1/events", content=jsonl(raws)).raise_for_status()
+        assert [it["gate_version"] for it in pulse.events("--deal", "harder", "--type", "handoff")] == versions
 
 
 def test_a_full_queue_pushes_back(served):
@@ -92,11 +85,16 @@ def test_a_full_queue_pushes_back(served):
     head = f"POST /v1/events HTTP/1.1\r\nHost: x\r\nAuthorization: {served.http.headers['Authorization']}\r\n"
     body = jsonl([said("situation.icpFit", deal="pushed", quote="x")]) + " " * 2**20
     size = MAX_REQUEST_BYTES - 200 * 2**10
+
+    def in_flight():
+        return float(re.search(r"^pulse_intake_bytes_in_flight (.*)", served.http.get("/metrics").text, re.M)[1])
+
     with ExitStack() as stack:
         for _ in range(MAX_BYTES_IN_FLIGHT // size):
             slow = stack.enter_context(socket.create_connection((host, int(port))))
             slow.sendall(f"{head}Content-Length: {MAX_REQUEST_BYTES}\r\n\r\n".encode() + bytes(size))
-        wait_until(lambda: served.http.post("/v1/events?dry_run=true", content=body).status_code == 429)
-        assert served.http.post("/v1/events", content=body).headers["Retry-After"] == "1"
-    wait_until(lambda: served.http.post("/v1/events?dry_run=true", content=body).is_success)
+        wait_until(lambda: in_flight() > MAX_BYTES_IN_FLIGHT - 2**19)
+        refusal = served.http.post("/v1/events", content=body)
+        assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "1")
+    wait_until(lambda: in_flight() == 0)
     assert served.http.post("/v1/events", content=body).json()["accepted"] == 1

@@ -9,7 +9,8 @@ from ledger.events import make_event
 from ledger.times import now_us
 from roles.brief import Brief
 from roles.handle import CapDenied, Handle
-from tests.support.deals import Bench, admitted, edited, said, shipped, through
+from tests.support.deals import Bench, admitted, edited, said, shipped, through, without_write
+from tests.support.webhook import with_webhook
 
 BRIEF = "roles/deal-health.yaml"
 
@@ -25,7 +26,7 @@ BRIEF = "roles/deal-health.yaml"
         ("  - read:adherence", "  - write:handoff", "write:handoff is forbidden here but granted in `writes`"),
         ("spawns: []", "spawns: [superviser]", "Did you mean 'supervisor'?"),
         ("name: deal-health", "name: deal-helth", "Write 'deal-health'"),
-        ("escalates: []", "escalates: [{name: x, to: md, when: {var: deal.amout}}]", "Did you mean 'deal.amount'?"),
+        ("deal.top_tenth", "deal.amout", "Did you mean 'deal.amount'?"),
         ("mode: sharded", "mode: sharded: yes", "not valid YAML"),
     ],
 )
@@ -77,9 +78,7 @@ def test_reading_or_writing_outside_the_brief_is_refused_and_recorded(store):
 
 
 def test_the_brief_is_the_running_configuration():
-    bench = Bench(
-        config=edited(BRIEF, "  - handoff\n  - gate_regression\n  - record", "  - gate_regression\n  - record")
-    )
+    bench = Bench(config=without_write("handoff"))
     passing, harmless = (
         Batch(admitted(through("G1")), "test"),
         Batch(admitted([said("situation.icpFit", deal="bolt")]), "test"),
@@ -95,3 +94,18 @@ def test_an_agent_that_may_not_read_its_history_decides_nothing():
     with pytest.raises(CapDenied, match="read:waiver"):
         bench.send(said("situation.icpFit"))
     assert bench.events("evidence") == []
+
+
+@pytest.mark.parametrize(
+    ("role", "old", "need"),
+    [
+        ("supervisor", "  - deal-health\n", "spawn:deal-health"),
+        ("supervisor", "  - trigger_fired\n", "read:trigger_fired"),
+        ("supervisor", "  - post_webhook\n", "skill:post_webhook"),
+        ("deal-health", "  - post_webhook\n", "skill:post_webhook"),
+    ],
+)
+def test_a_brief_under_which_pulse_could_not_work_is_refused(role, old, need):
+    texts, name = with_webhook().texts, f"roles/{role}.yaml"
+    with pytest.raises(InvalidInput, match=f"{name}:.* has to grant {need}"):
+        Config({**texts, name: texts[name].replace(old, "", 1)}).checked()

@@ -8,8 +8,8 @@ from ledger import outbox
 from ledger.errors import Fenced
 from ledger.times import now_us
 from supervisor.courier import MAX_ATTEMPTS, Courier
-from supervisor.office import destinations
-from tests.support.deals import Bench, admitted, crm, through, today
+from supervisor.office import destinations, take_office
+from tests.support.deals import Bench, admitted, crm, shipped, through, today
 from tests.support.webhook import VARIABLE, Receiver, with_webhook
 
 
@@ -124,3 +124,9 @@ def test_a_replaced_courier_sends_nothing(store, receiver):
     with pytest.raises(Fenced):
         old.step()
     assert receiver.requests == []
+
+
+def test_the_messages_of_a_removed_webhook_wait_for_a_person(store):
+    Post(store).hand_over("acme")
+    take_office(store, shipped())
+    assert [row.note for row in outbox.rows(store, ["held"])] == ["its webhook is no longer in pulse.yaml"]

@@ -50,11 +50,15 @@ def test_killing_shards_during_ingest_loses_nothing_and_doubles_nothing(tmp_path
 
 def test_serving_goes_on_after_losing_the_supervisor_or_the_leases(pulse):
     with Served(pulse) as served:
-        shards = served.actors("active")
+
+        def writers():
+            return [(it["pid"], it["epoch"]) for it in served.actors("active")]
+
+        shards = writers()
         (supervisor,) = served.actors("active", "supervisor")
         os.kill(supervisor["pid"], signal.SIGKILL)
         assert served.http.post("/v1/events", content=jsonl([heartbeat(0, "grain"), crm()])).json()["accepted"] == 2
-        wait_until(lambda: served.actors("active") == shards)
+        wait_until(lambda: writers() == shards)
 
         intruder = Store(f"sqlite:///{pulse.home}/ledger.db")
         intruder.take("deal", range(32))
@@ -63,4 +67,4 @@ def test_serving_goes_on_after_losing_the_supervisor_or_the_leases(pulse):
             served.http.post("/v1/events", content=jsonl([heartbeat(0, "grain"), *through("G1")])).json()["accepted"]
             == 4
         )
-        assert max(it["epoch"] for it in served.actors("active")) == shards[0]["epoch"] + 2
+        wait_until(lambda: writers() == [(pid, epoch + 2) for pid, epoch in shards])

@@ -1,6 +1,7 @@
 import pytest
 
 from actors.config import Supervision
+from ledger.database import LOCK_WAIT_S
 from supervisor.plan import Assign, End, Escalate, Seen, Spawn, assignments, reconcile
 
 FIRST, SECOND = WANTED = assignments(2, "rules", 0)
@@ -31,6 +32,11 @@ def test_every_slot_gets_a_writer_and_one_actor_stands_by():
 def test_a_silent_or_stalled_writer_is_replaced(trouble, is_hung):
     replaced = [End("b", crashed=True), Assign("c", SECOND), Spawn()]
     assert plan(a=serving(FIRST), b=serving(SECOND, **trouble), c=STANDBY) == (replaced if is_hung else [])
+
+
+def test_a_wait_for_the_database_is_no_stall():
+    seen = {"a": serving(FIRST), "b": serving(SECOND, stalled_s=LOCK_WAIT_S + 1), "c": STANDBY}
+    assert reconcile(WANTED, seen, Supervision(hung_after_s=1), [], False) == []
 
 
 def test_two_claims_on_one_slot_leave_one():

@@ -11,8 +11,8 @@ import pytest
 from tests.support.commands import Pulse, Served, is_running, wait_until
 from tests.support.deals import jsonl, said, through
 
-TAKEN_IN = "        changed = _evolve(deal, entry)\n"
-INSERTED = "            insert_rows(connection, events, rows)\n"
+TAKEN_IN = "        changed = deal.take_in(entry)\n"
+INSERTED = "        insert_rows(connection, events, rows)\n"
 
 
 def post(served, *raws):
@@ -76,12 +76,12 @@ def test_a_crash_loop_ends_in_an_escalation_that_outlives_the_supervisor(pulse):
 
 def test_a_writer_frozen_in_the_middle_of_a_transaction_is_replaced(tmp_path, url):
     pulse, trap = Pulse(tmp_path, url if url.startswith("postgresql") else None), tmp_path / "trap"
-    freeze = f"os.rename('{trap}', f'{trap}.{{os.getpid()}}'); os.kill(os.getpid(), {signal.SIGSTOP})"
-    pulse.alter_code("ledger/store.py", INSERTED, f"{INSERTED}            if os.path.exists('{trap}'): {freeze}\n")
+    freeze = f"os.rename('{trap}', f'{trap}.{{os.getpid()}}'); __import__('signal').raise_signal({signal.SIGSTOP})"
+    pulse.alter_code("ledger/store.py", INSERTED, f"{INSERTED}        if os.path.exists('{trap}'): {freeze}\n")
     pulse.ok("init")
     pulse.edit("pulse.yaml", "hung_after_s: 10", "hung_after_s: 2")
     with Served(pulse) as served, ThreadPoolExecutor() as pool:
-        wait_until(lambda: served.actors("standby") and pulse.events("--type", "trigger_set")[1:])
+        wait_until(lambda: served.actors("standby") and pulse.events("--type", "trigger_set")[2:])
         writers = {it["pid"] for it in served.actors("active")}
         trap.touch()
         answer = pool.submit(post, served, *through("G1"))

@@ -1,16 +1,18 @@
 """What must hold after any history of faults. The state machine and the chaos run both end here."""
 
-from collections import Counter, defaultdict
-from itertools import zip_longest
+from collections import Counter
+from operator import itemgetter
 
 import orjson
 
 from actors.batches import Batch
 from actors.deal_health import ROLE
+from actors.shard import Shard
 from ledger import outbox
 from ledger.events import DEAL_STREAM, PARTITIONS, RESERVED, Event
+from ledger.store import Store
 from pulse.reading import Reader
-from tests.support.deals import FAR_AHEAD_US, Bench, admitted
+from tests.support.deals import FAR_AHEAD_US, admitted
 
 _USURPED = (
     "INSERT INTO usurped SELECT NEW.stream, NEW.partition, NEW.position FROM leases "
@@ -55,7 +57,9 @@ def _two_writers(store):
 
 def _doubled(store, stored, delivered):
     handoffs = [it for it in stored if it.type == "handoff"]
-    for (deal, gate), count in Counter((it.scope, orjson.loads(it.body)["gate_id"]) for it in handoffs).items():
+    for (deal, gate), count in Counter(
+        (it.scope, itemgetter("gate_id", "cycle")(orjson.loads(it.body))) for it in handoffs
+    ).items():
         if count > 1:
             yield f"doubled: {gate} of {deal}"
     rows = [row for row in outbox.rows(store, (*outbox.OPEN, "sent")) if not row.destination.startswith(RESERVED)]
@@ -69,19 +73,15 @@ def _doubled(store, stored, delivered):
 
 
 def _unlike_replay(store, config, stored):
-    """Each deal's input goes, in ledger order, through a new shard on an empty ledger."""
-    inputs, clean = defaultdict(list), Bench(config=config)
+    """The input goes through a new shard on an empty ledger, one event at a time, with the clock as it was then."""
+    now_us, clean = 0, Store("sqlite://")
+    shard = Shard(clean, config, range(PARTITIONS[DEAL_STREAM]), lambda: now_us)
     for it in stored:
-        if it.author != ROLE:
-            inputs[it.scope].append(Event(it.at_us, it.scope, it.key, it.type, it.body))
-    for events in zip_longest(*inputs.values()):
-        clean.host.send(Batch([event for event in events if event], "test"))
-    if differing := {(it.scope, it.body) for it in stored} ^ {
-        (it.scope, it.body) for it in clean.store.read(DEAL_STREAM)
-    }:
+        if it.author != ROLE or it.type == "review":
+            now_us = it.recorded_us
+            shard.submit([Batch([Event(it.at_us, it.scope, it.key, it.type, it.body)], it.author, it.backfill)])
+    if differing := {(it.scope, it.body) for it in stored} ^ {(it.scope, it.body) for it in clean.read(DEAL_STREAM)}:
         yield f"unlike replay: the decisions on {sorted({deal for deal, _ in differing})}"
-    for found, expected in zip(
-        Reader(store, config).deals(FAR_AHEAD_US), clean.reader.deals(FAR_AHEAD_US), strict=True
-    ):
+    for found, expected in zip(*(Reader(it, config).deals(FAR_AHEAD_US) for it in (store, clean)), strict=True):
         if found != expected:
             yield f"unlike replay: the record of {found['id']}"

@@ -18,7 +18,9 @@ BIN = Path(sys.executable).parent
 # Given 127.0.0.1, Ray swaps in the machine's outward address. It leaves the rest of the loopback range alone.
 HEAD_IP, WORKER_IP = "127.0.0.2", "127.0.0.3"
 OBJECT_STORE_BYTES = 100 * 2**20
-FIRST_WORKER_PORT, PORTS_PER_NODE = 20_000, 200
+# Test processes run side by side, and each has ports of its own.
+FIRST_WORKER_PORT = 10_000 + 5_000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 4)
+PORTS_PER_NODE = 100
 # A silent node is declared dead after 2 to 3 s. The timeout is longer, so that a busy one is not.
 FAST_DETECTION = {
     "RAY_health_check_initial_delay_ms": "0",

@@ -14,7 +14,7 @@ import httpx
 import psutil
 import pytest
 
-from pulse.workspace import Workspace
+from pulse.workspace import Workspace, write_private
 
 ROOT = Path(__file__).parents[2]
 TOKEN = "token-for-tests"
@@ -80,6 +80,14 @@ class Pulse:
         text = (self.home / name).read_text()
         assert old in text
         (self.home / name).write_text(text.replace(old, new, 1))
+
+    def travel(self, days):
+        """Moves the clock of its processes, those that are running too."""
+        offset = self.folder / "days-ahead"
+        if not offset.exists():
+            ahead = f"timedelta(float(__import__('pathlib').Path('{offset}').read_text()))"
+            self.alter_code("ledger/times.py", "datetime.now(UTC)", f"datetime.now(UTC) + {ahead}")
+        write_private(offset, str(days))
 
     def config(self):
         return Workspace(self.home).config()

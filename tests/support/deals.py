@@ -6,10 +6,13 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from actors.batches import Batch
-from actors.config import Config, shipped_texts
+from actors.changes import successor
+from actors.config import Config, recorded_texts, shipped_texts
+from actors.observer import Observer
 from ledger.intake import admit
 from ledger.store import Store
-from ledger.times import to_us
+from ledger.times import now_us, to_us
+from predicates.loader import RETIRED
 from pulse.reading import Reader
 from pulse.writing import Host
 
@@ -87,6 +90,18 @@ def edited(file, old, new):
     return Config(texts | {file: texts[file].replace(old, new, 1)})
 
 
+def with_json(config, name, change):
+    """`change` edits the parsed file in place."""
+    change(parsed := json.loads(config.texts[name := f"predicates/{name}.json"]))
+    return Config({it: text for it, text in config.texts.items() if it != RETIRED} | {name: json.dumps(parsed)})
+
+
+def without_write(kind):
+    reads, writes = shipped_texts()["roles/deal-health.yaml"].split("\nwrites:")
+    brief = reads + "\nwrites:" + writes.replace(f"  - {kind}\n", "", 1)
+    return Config(shipped_texts() | {"roles/deal-health.yaml": brief})
+
+
 def jsonl(raws):
     return "".join(f"{json.dumps(raw)}\n" for raw in raws)
 
@@ -103,6 +118,19 @@ class Bench:
     def send(self, *raws):
         self.receipt = self.host.send(Batch(admitted(raws), "test"))
         return self
+
+    def observe(self):
+        done = Observer(self.store, self.config, self.host.send, now_us).run()
+        self.host.finish()
+        return done
+
+    def reconfigure(self, config):
+        self.config = self.reader.config = successor(config, recorded_texts(self.store))
+        self.restart()
+        return self
+
+    def now(self, deal="acme"):
+        return self.reader.deal(deal, now_us())
 
     def deal(self, on=10, deal="acme", **rest):
         return self.reader.deal(deal, to_us(day(on)), **rest)

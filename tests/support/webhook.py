@@ -6,6 +6,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from actors.config import Config
 from tests.support.deals import edited
 
 VARIABLE = "OPS_WEBHOOK_URL"
@@ -17,10 +18,19 @@ class Request(NamedTuple):
     at_s: float
 
 
-def webhook_setting(extra="per_minute: 60000"):
+def webhook_setting(extra="per_minute: 60000", events="handoff, supervisor_escalation"):
     """What to replace in pulse.yaml, and by what."""
-    hook = f"{{name: ops, url_from: {VARIABLE}, events: [handoff, supervisor_escalation], {extra}}}"
+    hook = f"{{name: ops, url_from: {VARIABLE}, events: [{events}], {extra}}}"
     return "\nwebhooks: []", f"\nwebhooks: [{hook}]"
+
+
+def with_team():
+    """A manager, an MD, a PM and an AM, and a webhook that takes whatever is meant for a person."""
+    people = "[{name: Ana, email: ana@x.example}, {name: Bo}, {name: Mo, role: manager}, {name: Max, role: md}, "
+    people += "{name: Pat, role: pm}, {name: Amy, role: am}]"
+    kinds = "handoff, ack_request, rep_notice, escalation, owner_changed, ownership_moved, observer_finding"
+    texts = edited("pulse.yaml", *webhook_setting(events=kinds)).texts
+    return Config({**texts, "pulse.yaml": texts["pulse.yaml"].replace("\npeople: []", f"\npeople: {people}")})
 
 
 def with_webhook(*extra):

@@ -10,10 +10,8 @@ _FIXED = (
     "stream", "partition", "position", "at_us", "scope", "key", "type", "recorded_us", "author", "backfill",
     "version", "epoch", "digest", "chain",
 )  # fmt: skip
-# The one change allowed to an event is erasure: its body and salt are removed together.
-_NOT_AN_ERASURE = " OR ".join(
-    ["NEW.body IS NOT NULL", "NEW.salt IS NOT NULL", *(f'NEW."{name}" <> OLD."{name}"' for name in _FIXED)]
-)
+# The one change allowed to an event is erasure: its salt goes, and its body goes or is masked.
+_NOT_AN_ERASURE = " OR ".join(["NEW.salt IS NOT NULL", *(f'NEW."{name}" <> OLD."{name}"' for name in _FIXED)])
 
 
 def upgrade() -> None:
@@ -39,7 +37,7 @@ def upgrade() -> None:
                 "position": 0,
                 "head": b"",
             }
-            for stream, count in (("deal", 32), ("workspace", 1))
+            for stream, count in (("deal", 32), ("workspace", 1), ("observer", 1))
             for partition in range(count)
         ],
     )
@@ -63,13 +61,13 @@ def upgrade() -> None:
         sa.Column("chain", sa.LargeBinary, nullable=False),
         sa.UniqueConstraint("stream", "scope", "key", name="events_once"),
     )
-    workspace = sa.text("stream = 'workspace'")
+    not_deals = sa.text("stream <> 'deal'")
     op.create_index(
         "events_latest",
         "events",
         ["type", "scope", "at_us", "position"],
-        sqlite_where=workspace,
-        postgresql_where=workspace,
+        sqlite_where=not_deals,
+        postgresql_where=not_deals,
     )
     op.create_table(
         "records",
@@ -77,6 +75,9 @@ def upgrade() -> None:
         sa.Column("length", sa.Integer, nullable=False),
         sa.Column("rules", sa.Text, nullable=False),
         sa.Column("snapshot", sa.Text, nullable=False),
+        sa.Column("wake_us", sa.BigInteger),
+        sa.Column("partition", sa.Integer, nullable=False),
+        sa.Index("records_wake", "wake_us"),
     )
     op.create_table(
         "outbox",

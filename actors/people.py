@@ -1,0 +1,65 @@
+"""The team: who takes a deal over, whom silence is escalated to, and which days count."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Literal, get_args
+from zoneinfo import ZoneInfo
+
+from ledger.editable import Editable
+from ledger.record.contact import person_id
+from ledger.times import from_us, to_us
+
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+SERVING_ROLES = ("manager", "md", "pm", "am", "deal_desk")
+
+
+class Person(Editable):
+    name: str
+    email: str | None = None
+    role: Literal["rep", "manager", "md", "pm", "am", "deal_desk"] = "rep"
+    # Who fills each role on this person's deals, where it is not the first person listed with that role.
+    manager: str | None = None
+    md: str | None = None
+    pm: str | None = None
+    am: str | None = None
+    deal_desk: str | None = None
+
+
+@dataclass(frozen=True)
+class Team:
+    people: Sequence[Person]
+    working_days: Collection[str]
+    holidays: Collection[date]
+    zone: ZoneInfo
+
+    @cached_property
+    def _by_name(self) -> dict[str, Person]:
+        return {person_id(name): it for it in self.people for name in (it.name, it.email) if name}
+
+    def find(self, name: str | None) -> Person | None:
+        """A CRM may give an owner's name or their address."""
+        return self._by_name.get(person_id(name or ""))
+
+    def is_same(self, one: str | None, other: str | None) -> bool:
+        return bool(one and other) and self._id(one or "") == self._id(other or "")
+
+    def filling(self, role: str, owner: str | None) -> str | None:
+        """Who has that role on a deal with this owner."""
+        known = self.find(owner)
+        if role == "owner":
+            return known.name if known else owner
+        found = self.find(getattr(known, role, None)) or next((it for it in self.people if it.role == role), None)
+        return found.name if found else None
+
+    def after_working_days(self, at_us: int, days: int) -> int:
+        """The same time on the clock, that many working days later."""
+        moment = from_us(at_us).astimezone(self.zone)
+        while days:
+            moment += timedelta(days=1)
+            days -= get_args(Weekday)[moment.weekday()] in self.working_days and moment.date() not in self.holidays
+        return to_us(moment)
+
+    def _id(self, name: str) -> str:
+        return person_id(known.name if (known := self.find(name)) else name)

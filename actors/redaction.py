@@ -1,0 +1,72 @@
+"""What is left of an event once some people are forgotten. Intake and `pulse forget` both go by it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import orjson
+
+from actors.config import own_lines
+from ledger.errors import InvalidInput, TooLarge
+from ledger.events import canonical
+from ledger.tombstones import Tombstones, masked
+
+# Ids, times and choices from a list. They hold no one's words, and the record could not be read without them.
+_FIXED = frozenset({
+    "type", "key", "deal", "at", "source", "field", "retracts", "document", "into", "merged_from", "cause", "gate_id",
+    "clause", "flag", "kind", "side", "status", "persona", "outcome", "forecast_category", "currency", "crm_stage",
+    "pipeline", "direction", "role", "state", "band", "model_version", "prompt_version", "clears",
+})  # fmt: skip
+_OWN_WORDS = ("quote", "reason", "note")
+_UNTOUCHED = ("forgotten", "erasure")
+
+
+def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] = ()) -> str | None:
+    """None if all of it is theirs. `their_spans` are what evidence says that they spoke in this document."""
+    if not (their_spans or gone.may_be_in(body)):
+        return body
+    data = orjson.loads(body)
+    kind, is_theirs = data.get("type"), gone.is_one(data.get("speaker") or data.get("by") or "")
+    if kind in _UNTOUCHED:
+        return body
+    if kind == "configured":
+        return canonical(
+            data | {"files": {name: _own_lines_masked(name, text, gone) for name, text in data["files"].items()}}
+        )
+    if kind == "dead_letter":
+        inner = redact(data["event"], gone)
+        return inner and canonical(data | {"event": inner} | ({"cause": "erased"} if inner != data["event"] else {}))
+    if is_theirs and "field" in data:
+        return None
+    for name in _OWN_WORDS if is_theirs else ():
+        if data.get(name) and (name != "reason" or kind == "waiver"):
+            data[name] = masked(data[name], [(0, len(data[name]))])
+    if "people" in data:
+        data["people"] = [person for person in data["people"] if not gone.is_one(person)]
+    if kind == "document":
+        data["text"] = masked(data["text"], [*their_spans, *_turns(data["text"], gone)])
+    return canonical(_without_names(data, gone))
+
+
+def _without_names(value: Any, gone: Tombstones) -> Any:
+    if isinstance(value, dict):
+        return {name: it if name in _FIXED else _without_names(it, gone) for name, it in value.items()}
+    if isinstance(value, list):
+        return [_without_names(it, gone) for it in value]
+    return masked(value, gone.spans(value)) if isinstance(value, str) else value
+
+
+def _own_lines_masked(name: str, text: str, gone: Tombstones) -> str:
+    own = set(own_lines(name, text).split("\n"))
+    return "\n".join(_without_names(line, gone) if line in own else line for line in text.split("\n"))
+
+
+def _turns(text: str, gone: Tombstones) -> list[tuple[int, int]]:
+    from skills.files.transcript import read_transcript  # Only a document that may name someone waits for this.
+
+    if not any(gone.spans(text)):
+        return []
+    try:
+        turns = read_transcript(text, "").turns
+    except (InvalidInput, TooLarge):  # Nothing says which of its words are theirs.
+        return [(0, len(text))]
+    return [span for turn in turns if gone.is_one(turn.speaker) for span in turn.spans(0, len(turn.text))]
