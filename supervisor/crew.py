@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,7 @@ log = structlog.get_logger()
 @dataclass
 class _Member:
     handle: Any
+    node: str | None = None
     is_adopted: bool = False
     heard_s: float = field(default_factory=time.monotonic)
     report: Report | None = None
@@ -175,17 +176,21 @@ class Crew:
                 case End(name, crashed):
                     self._end(name, "it hung" if crashed else None)
                 case Spawn() if now_s >= self._no_spawn_until_s:
-                    name = self._run.name(f"{ROLE}-{uuid.uuid4().hex[:8]}")
-                    shell = self._run.actor(Shell, name, max_concurrency=4)
-                    self._enlist(
-                        name, _Member(shell.remote(self._run.url, dict(self._config.texts), self._run.readable_logs))
-                    )
+                    self._spawn(self._config)
                 case Escalate(crashes):
                     self.escalation = (
                         f"Shards failed {crashes} times in {limits.restart_window_s:g} s, so no more are started. "
                         f"The last cause: {self._last_crash}. Fix it, then run `pulse resume`."
                     )
                     log.error("escalated", reason=self.escalation)
+
+    def _spawn(self, config: Config) -> None:
+        """On the node with the fewest, so that losing one leaves a standby. Ray's own spreading is only a hint."""
+        load = Counter(it.node for it in self._members.values())
+        alive = [it["NodeID"] for it in ray.nodes() if it["Alive"]]  # type: ignore[no-untyped-call]
+        name, node = self._run.name(f"{ROLE}-{uuid.uuid4().hex[:8]}"), min(alive, key=load.__getitem__)
+        shell = self._run.actor(Shell, name, node, max_concurrency=4)
+        self._enlist(name, _Member(shell.remote(self._run.url, dict(config.texts), self._run.readable_logs), node))
 
     def _await_takeover(self, name: str, member: _Member, taking: Any) -> None:
         try:

@@ -27,9 +27,9 @@ class Run:
     def name(self, actor: str) -> str:
         return f"{actor}@{self.id}"
 
-    def actor(self, behaviour: type, name: str, **options: Any) -> Any:
+    def actor(self, behaviour: type, name: str, node: str | None = None, **options: Any) -> Any:
         remote: Any = ray.remote(behaviour)
-        return remote.options(name=name, lifetime="detached", **self._placing(), **options)
+        return remote.options(name=name, lifetime="detached", **self._placing(node), **options)
 
     def task(self, function: Callable[..., Any]) -> Any:
         """Its process ends with it, and gives its memory back."""
@@ -49,8 +49,9 @@ class Run:
             for handle in self.actors(role, own).values():
                 ray.kill(handle)
 
-    def _placing(self) -> dict[str, Any]:
-        strategy = NodeAffinitySchedulingStrategy(self.only_node, soft=False) if self.only_node else "SPREAD"
+    def _placing(self, preferred: str | None = None) -> dict[str, Any]:
+        node = self.only_node or preferred
+        strategy = NodeAffinitySchedulingStrategy(node, soft=not self.only_node) if node else "SPREAD"
         return {"num_cpus": 0, "scheduling_strategy": strategy}
 
 

@@ -5,6 +5,7 @@ import freezegun
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ledger.logs import configure_logs
 from ledger.store import Store
 from tests.support.commands import Pulse, need
 from tests.support.deals import day
@@ -14,6 +15,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+configure_logs(readable=False)
 freezegun.configure(extend_ignore_list=["_pytest", "xdist", "execnet"])
 
 
