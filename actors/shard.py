@@ -45,6 +45,10 @@ class Shard:
             self._known = None  # The observer may have just measured something.
         return self.writer.submit(batches)
 
+    def close(self) -> None:
+        """Frees its deals now. Left to the collector, which seldom runs here, they would outlast a reload."""
+        self.writer.scopes.forget(list(self.writer.scopes))
+
     def stale_records(self) -> dict[str, int]:
         """Left by an earlier writer, other rules or a restore. It only reads, so it can run beside `submit`."""
         stored = cache.lengths(self._store, self._rules.digest)

@@ -72,8 +72,8 @@ class Shell:
         """Each deal is replayed when it is first touched."""
         with self._turn():
             self._prepare(texts)
-            self._duty = self._swept = self._fenced = None
-            self._last_write_s = time.monotonic()
+            self._stand_down()
+            self._fenced, self._last_write_s = None, time.monotonic()
             try:
                 shard = Shard(self._store, self._config, assignment.partitions, now_us)
             except Unavailable as error:
@@ -145,12 +145,18 @@ class Shell:
             self._duty[1].handle.check()
             return self._duty[1].do_some_chores()
         except Fenced:  # Its deals may have been erased or restored. The supervisor says whether it starts again.
-            self._fenced, self._duty, self._swept = self._duty[1].handle.epoch, None, None
+            self._fenced = self._duty[1].handle.epoch
+            self._stand_down()
         except Unavailable:  # The supervisor reports the outage. Readers replay what has not been saved.
             pass
         except Exception:  # Nothing else would restart this thread.
             log.exception("chores_failed")
         return False
+
+    def _stand_down(self) -> None:
+        if self._duty:
+            self._duty[1].close()
+        self._duty = self._swept = None
 
     def _prepare(self, texts: Mapping[str, str]) -> None:
         if texts != self._config.texts:

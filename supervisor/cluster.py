@@ -28,6 +28,7 @@ def join(namespace: str) -> Iterator[None]:
     os.environ["RAY_DEDUP_LOGS"] = "0"
     if address == "local":
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Despite its name, this binds every port to loopback.
+        os.environ.update(RAY_worker_niceness="0")  # Ray would rank the shards below every other process.
         os.environ["RAY_AUTH_MODE"] = "token"
         os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
     import ray

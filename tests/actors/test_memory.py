@@ -46,8 +46,8 @@ def test_the_budget_counts_about_what_deals_really_weigh(deals):
     try:
         bench.host.send(Batch(events, "test"))
         counted, before = scopes.size, (gc.collect(), tracemalloc.get_traced_memory()[0])[1]
-        scopes.forget(list(scopes))
-        real = before - (gc.collect(), tracemalloc.get_traced_memory()[0])[1]
+        bench.host.shard.close()
+        real = before - tracemalloc.get_traced_memory()[0]  # With no collection, as in an actor.
     finally:
         tracemalloc.stop()
     assert counted / 2 < real < counted
