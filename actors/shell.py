@@ -25,6 +25,7 @@ LULL_S = 0.2
 CHORES_TURN_S = 1
 # While requests keep coming, a backlog of records rests this many times as long as it works.
 BUSY_REST = 2
+FEW_RECORDS = FEW_EVENTS = 100
 SWEEP_AFTER_S = 5
 log = structlog.get_logger()
 
@@ -60,7 +61,7 @@ class Shell:
         self._sweeping: threading.Timer | None = None
         self._swept: Shard | None = None
         self._fenced: int | None = None
-        self._last_write_s = 0.0
+        self._last_write_s, self._is_lightly_loaded = 0.0, True
         self._progress = (0, time.monotonic())
         self._rehearse()
         # The deals in memory are long-lived, and scanning them for cycles is wasted time.
@@ -88,6 +89,7 @@ class Shell:
 
     def submit(self, batches: Sequence[Batch]) -> Results | Unavailable:
         self._last_write_s = time.monotonic()
+        self._is_lightly_loaded = sum(len(batch.events) for batch in batches) < FEW_EVENTS
         with self._turn():
             try:
                 return self._duty[1].submit(batches) if self._duty else Fenced("This actor holds no deals. Send again.")
@@ -128,7 +130,7 @@ class Shell:
         while True:
             began_s = time.monotonic()
             is_lull = began_s - self._last_write_s > LULL_S
-            has_backlog = bool(self._duty and self._duty[1].backlog)
+            has_backlog = self._has_backlog()
             if (is_lull and more) or has_backlog or began_s > turn_s:
                 with self._turn():
                     began_s = time.monotonic()
@@ -137,6 +139,12 @@ class Shell:
                 time.sleep((time.monotonic() - began_s) * BUSY_REST)
             else:
                 time.sleep(0.001 if more and is_lull else LULL_S)
+
+    def _has_backlog(self) -> bool:
+        """What a load leaves behind counts once the load is over, even if small requests leave no lull."""
+        if not (duty := self._duty):
+            return False
+        return bool(duty[1].backlog) or (len(duty[1].writer.touched) > FEW_RECORDS and self._is_lightly_loaded)
 
     def _step(self) -> bool:
         if not self._duty:

@@ -19,6 +19,7 @@ from pulse.writing import Destination
 
 # One batch is in flight at a time, and a live request waits for at most one.
 EVENTS_A_BATCH = 200
+_COUNT_EVERY_S = 10  # Counting reads every stored record.
 Progress = Callable[[int, int], None]
 
 
@@ -53,7 +54,7 @@ def await_records(reader: Reader, step: Callable[[], bool], progress: Progress) 
 
     stale = remaining = left()
     while remaining:
-        until_s, has_more = time.monotonic() + 2, True
+        until_s, has_more = time.monotonic() + _COUNT_EVERY_S, True
         while has_more and time.monotonic() < until_s:
             has_more = step()
         progress(stale - (remaining := left()), stale)
