@@ -31,7 +31,7 @@ class DealHealth:
 
     def vet(self, deal: Deal, request: Event) -> None:
         if problem := _objection(deal, to_entry(request)):
-            raise InvalidInput([Problem(problem, field=request.key)])
+            raise InvalidInput([Problem(problem, field=request.type)])
 
     def forward(self, deal: Deal, keys: Iterable[str]) -> list[Event]:
         return carried_over(deal, keys)

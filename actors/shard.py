@@ -14,6 +14,7 @@ from actors.stored_deals import deal_lengths
 from actors.world import WORLD_TYPES, world_at
 from actors.writer import Writer
 from ledger import cache
+from ledger.errors import Unavailable
 from ledger.events import DEAL_STREAM, Entry, canonical, to_entry
 from ledger.record.facts import NOTHING_KNOWN, World
 from ledger.store import Store
@@ -62,7 +63,11 @@ class Shard:
             self.writer.touched, self.backlog = set(), {}  # Readers replay instead, and the observer keeps the time.
             return False
         if deals := self._next_deals():
-            self._save(deals)
+            try:
+                self._save(deals)
+            except Unavailable:
+                self.writer.touched.update(deals)  # Their timeouts wait on these records.
+                raise
         self._wake()
         return bool(self.writer.touched or self.backlog)
 

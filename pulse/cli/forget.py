@@ -42,12 +42,11 @@ def forget(
     found = forgetting.plan(store, gone, {})
     if not found.changes and not forgetting.is_buried(store, note):
         raise NotFound(f"Nothing in the ledger names {person!r}. Spell it as `pulse deal` or `pulse events` does.")
-    sizes = "{erased:,} events erased and {masked:,} masked, on {deals:,} deals"
     speakers = f" The speakers: {', '.join(sorted(found.speakers))}." if found.speakers else ""
     if not dry_run:
         if sys.stdin.isatty() and not yes:
             typer.confirm(
-                text.clean(f"{sizes.format(**found.counts())}.{speakers} This cannot be undone. Go on?"),
+                text.clean(f"{_sizes(**found.counts())}.{speakers} This cannot be undone. Go on?"),
                 abort=True,
                 err=True,
             )
@@ -59,4 +58,8 @@ def forget(
         text.show_json({**found.counts(), "speakers": sorted(found.speakers), "dry_run": dry_run})
     else:
         ending = " Nothing has been changed." if dry_run else " Backups that you have made still hold them."
-        text.show([text.clean(f"{sizes.format(**found.counts())}.{speakers}{ending}")])
+        text.show([text.clean(f"{_sizes(**found.counts())}.{speakers}{ending}")])
+
+
+def _sizes(erased: int, masked: int, deals: int) -> str:
+    return f"{text.count(erased, 'event')} erased and {masked:,} masked, on {text.count(deals, 'deal')}"

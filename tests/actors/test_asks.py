@@ -1,11 +1,13 @@
 """People at the gates. Day 0 is a Monday."""
 
+from unittest import mock
+
 import pytest
 
 from actors.batches import Batch
 from actors.config import Config
 from ledger import outbox
-from ledger.errors import InvalidInput
+from ledger.errors import InvalidInput, Unavailable
 from tests.support.deals import Bench, admitted, crm, event, said, through, with_json
 from tests.support.webhook import with_team
 
@@ -198,3 +200,12 @@ def test_the_rep_hears_first_and_has_two_days(bench, clock, name, is_mended):
         bench.host.finish()
         assert escalations(bench) == ([] if is_mended else [(name, "manager", "Mo")])
     assert len(bench.events("rep_notice")) == 1
+
+
+def test_a_timeout_outlasts_a_failure_to_save_its_record(bench, clock):
+    bench.send(*signed())
+    with mock.patch("ledger.cache.save", side_effect=Unavailable("down")), pytest.raises(Unavailable):
+        bench.host.finish()
+    clock(3)
+    bench.host.finish()
+    assert escalations(bench) == [("unanswered", "manager", "Mo")]

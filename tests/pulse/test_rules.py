@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from actors.config import Config
 from actors.golden import cases, check_golden
 from ledger.errors import InvalidInput
+from tests.support.commands import ROOT
 from tests.support.deals import Bench, crm, edited, jsonl, said, shipped, through, with_json
 
 SPONSOR = {"name": "sponsor", "when": {"attested": "decision.sponsorship"}, "missing": "Win a sponsor."}
@@ -193,3 +195,8 @@ def test_a_new_extractor_reads_stored_calls_again_and_a_dispute_holds(pulse):
         "skills/extract/extractor.py", "def extract(", "def extract(*_): return Extraction([], [], set())\ndef _old("
     )
     assert "golden case a-call: it expects heard.criticalEvent.date" in pulse.refused("rederive")
+
+
+def test_the_case_in_the_manual_passes():
+    example = (ROOT / "docs/changing-rules.md").read_text().split("```yaml")[1].split("```")[0]
+    assert check_golden(Config({**shipped().texts, "golden/shipped.yaml": example})) == 1
