@@ -1,6 +1,7 @@
 """What is sent to a writer, and what it answers."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ledger.errors import PulseError
@@ -50,3 +51,11 @@ def receipt_of(results: Results) -> Receipt:
     if isinstance(results[0], PulseError):
         raise results[0]
     return results[0]
+
+
+def keys_by_scope(batches: Iterable[Batch]) -> dict[str, list[str]]:
+    keys = defaultdict(list)
+    for batch in batches:
+        for event in batch.events:
+            keys[event.scope].append(event.key)
+    return keys

@@ -43,14 +43,11 @@ def try_gates(
 
 
 def migrate(rules: Rules, deal: Deal, request: Entry) -> None:
-    pins = deal.course["pins"]
-    for gate in rules.gates:
-        is_asked_for = request.data.get("gate_id", gate.id) == gate.id
-        if pins and is_asked_for and gate.id not in deal.course["handoffs"] and pins.get(gate.id) != gate.version:
-            versions = {"from_version": pins.get(gate.id), "to_version": gate.version}
-            deal.decide(
-                Decision("gate_migrated", request.at_us, {"gate_id": gate.id, "by": request.data["by"], **versions})
-            )
+    pins = deal.course["pins"] or {}
+    for gate in rules.drifted(deal.course):
+        if request.data.get("gate_id", gate.id) == gate.id:
+            data = {"gate_id": gate.id, "from_version": pins.get(gate.id), "to_version": gate.version}
+            deal.decide(Decision("gate_migrated", request.at_us, data | {"by": request.data["by"]}))
 
 
 def _handoff(gate: Gate, rules: Rules, facts: Facts, cause: Entry) -> dict[str, Any]:
@@ -68,7 +65,7 @@ def _handoff(gate: Gate, rules: Rules, facts: Facts, cause: Entry) -> dict[str, 
         "gaps": [clause.name for clause in gaps],
     }
     if not facts.course["pins"]:
-        data["pins"] = {it.id: it.version for it in rules.gates}
+        data["pins"] = rules.pins
     if rules.basis.conformance == 1:
         data["conformance_warning"] = "Level 1 workspace: a populated field counted as attested."
     return data

@@ -3,7 +3,6 @@
 import math
 import threading
 import uuid
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import orjson
 
 from actors.announce import Announcer
-from actors.batches import Batch, Receipt, Results, receipt_of
+from actors.batches import Batch, Receipt, Results, keys_by_scope, receipt_of
 from actors.config import Config, recorded_texts
 from actors.memory import Scope
 from actors.writer import Commit, Writer
@@ -44,12 +43,8 @@ class _Stateless(Writer[None]):
     """It decides nothing, so it looks up only the keys that it is sent. A source has years of heartbeats."""
 
     def _recall(self, batches: Sequence[Batch], names: set[str], commit: Commit) -> None:
-        keys = defaultdict(list)
-        for batch in batches:
-            for event in batch.events:
-                keys[event.scope].append(event.key)
         self.scopes.update({name: Scope(None) for name in names})
-        for stored in self.handle.find(self._behaviour.reads, keys):
+        for stored in self.handle.find(self._behaviour.reads, keys_by_scope(batches)):
             self.scopes[stored.scope].note(stored.key, stored.body, stored.redacted)
 
 
@@ -89,13 +84,11 @@ class Keeper(Scribe):
     def __init__(self, store: Store, config: Config, clock_us: Callable[[], int]) -> None:
         super().__init__(store, config, ROLE, WORKSPACE_STREAM, clock_us)
 
-    def put_in_force(self) -> bool:
-        """Records the configuration, so that replay needs nothing but the ledger. Returns whether it was new."""
-        if recorded_texts(self.store) == self.config.texts:
-            return False
-        versions = {name: brief.version for name, brief in self.config.briefs.items()}
-        self.note("configured", {"files": dict(self.config.texts), "briefs": versions})
-        return True
+    def put_in_force(self) -> None:
+        """Records the configuration if it is new, so that replay needs nothing but the ledger."""
+        if recorded_texts(self.store) != self.config.texts:
+            versions = {name: brief.version for name, brief in self.config.briefs.items()}
+            self.note("configured", {"files": dict(self.config.texts), "briefs": versions})
 
 
 def last_note(store: Store, kind: str, until_us: int | None = None) -> dict[str, Any]:

@@ -13,10 +13,10 @@ _CARRIED = frozenset({"evidence", "activity", "document", "waiver", "snooze", "m
 
 def carried_over(deal: Deal, keys: Iterable[str]) -> list[Event]:
     """Copies of the events under these keys or, if the merge is among them, of everything."""
-    course, wanted = deal.course, set(keys)
+    course = deal.course
     if not (merge := course["merge"]):
         return []
-    if merge["key"] not in wanted:
+    if merge["key"] not in (wanted := set(keys)):
         return list(_copies(deal, merge["into"], [entry for entry in deal.entries if entry.key in wanted]))
     passed = {"handoffs": list(course["handoffs"].values()), "pins": course["pins"], "asks": course["asks"]}
     about = {"deal": merge["into"], "merged_from": deal.id, "by": merge.get("by"), **passed}

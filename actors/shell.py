@@ -58,7 +58,6 @@ class Shell:
         self._config = Config(texts).checked()
         self._lock = threading.Lock()
         self._duty: tuple[Assignment, Shard] | None = None
-        self._sweeping: threading.Timer | None = None
         self._swept: Shard | None = None
         self._fenced: int | None = None
         self._last_write_s, self._is_lightly_loaded = 0.0, True
@@ -80,11 +79,7 @@ class Shell:
             except Unavailable as error:
                 return error
             self._duty = (assignment, shard)
-        if self._sweeping:
-            self._sweeping.cancel()
-        self._sweeping = threading.Timer(SWEEP_AFTER_S, self._sweep, [shard])
-        self._sweeping.daemon = True
-        self._sweeping.start()
+        threading.Thread(target=self._sweep, args=[shard], daemon=True).start()
         return self._report()
 
     def submit(self, batches: Sequence[Batch]) -> Results | Unavailable:
@@ -117,6 +112,7 @@ class Shell:
             yield
 
     def _sweep(self, shard: Shard) -> None:
+        time.sleep(SWEEP_AFTER_S)
         while self._duty and self._duty[1] is shard:
             with suppress(Unavailable):
                 stale = shard.stale_records()

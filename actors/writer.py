@@ -8,7 +8,7 @@ from typing import Generic, Protocol
 import structlog
 
 from actors.announce import Announcer
-from actors.batches import Batch, Receipt, Results
+from actors.batches import Batch, Receipt, Results, keys_by_scope
 from actors.memory import REDACTED, Memory, Scope, State
 from actors.redaction import redact
 from ledger.errors import PulseError, TooLarge, Unavailable
@@ -162,9 +162,7 @@ class Writer(Generic[State]):
 
     def _onward(self, batch: Batch) -> tuple[Event, ...]:
         """Of duplicates too: the sender may be trying again because these never landed."""
-        keys = defaultdict(list)
-        for event in batch.events:
-            keys[event.scope].append(event.key)
+        keys = keys_by_scope([batch])
         return tuple(it for name, sent in keys.items() for it in self._behaviour.forward(self.scopes[name].state, sent))
 
     def _apply(self, scope: Scope[State], event: Event, arrival: Arrival, commit: Commit) -> list[Event] | str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from ledger.database import end_transactions_of, insert_new, insert_rows, sqlite_url, transaction
+from ledger.database import insert_new, insert_rows, sqlite_url, transaction
 from ledger.errors import PulseError, Unavailable
 from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
 from ledger.store import Store
@@ -53,7 +53,7 @@ def opened(path: Path, despite_faults: bool = False) -> Iterator[Store]:
 def restore(store: Store, backup: Store, now_us: int, keep_replaced_at: Path | None) -> int:
     """One transaction, which fences every writer. A ledger with deals is replaced only if it may be kept in a file."""
     with transaction(backup.engine) as source, transaction(store.engine) as target:
-        end_transactions_of(target, set(target.scalars(sa.select(leases.c.holder))) - {store.holder, ""})
+        store.end_other_transactions(target)
         target.execute(leases.update().values(epoch=leases.c.epoch))  # From here on nobody else can commit.
         if keep_replaced_at:
             _write_file(target, keep_replaced_at)

@@ -7,7 +7,7 @@ import orjson
 import sqlalchemy as sa
 
 from ledger import chain
-from ledger.database import end_transactions_of, transaction
+from ledger.database import transaction
 from ledger.events import RESERVED, WORKSPACE_STREAM, Stored, make_event
 from ledger.store import Append, Store
 from ledger.tables import events, leases, outbox, records
@@ -72,7 +72,7 @@ def scrub(store: Store) -> None:
 
 
 def _fence_and_note(store: Store, connection: sa.Connection, kind: str, data: Mapping[str, Any], now_us: int) -> None:
-    end_transactions_of(connection, set(connection.scalars(sa.select(leases.c.holder))) - {store.holder, ""})
+    store.end_other_transactions(connection)
     connection.execute(leases.update().values(epoch=leases.c.epoch + 1, holder=""))
     lease = store.lease(connection, WORKSPACE_STREAM)
     note = make_event(kind, f"{RESERVED}{lease.heads[0].position + 1}", now_us, {**data, "source": f"{RESERVED}{kind}"})

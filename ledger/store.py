@@ -98,6 +98,10 @@ class Store:
             )
             return Lease(stream, {partition: Head(*head) for partition, *head in taken})
 
+    def end_other_transactions(self, connection: sa.Connection) -> None:
+        """Those of every lease's holder, before a change that fences them all."""
+        end_transactions_of(connection, set(connection.scalars(sa.select(leases.c.holder))) - {self.holder, ""})
+
     def heads(self, stream: str) -> dict[int, Head]:
         with transaction(self.engine) as connection:
             return self.lease(connection, stream).heads

@@ -120,7 +120,7 @@ class Rules:
     def gates_of(self, facts: Facts) -> tuple[Gate, ...]:
         """In the versions that the deal is pinned to. A gate that was added since is not among them."""
         gates, pins = self.gates, facts.course["pins"]
-        if pins and pins != self._pins:
+        if pins and pins != self.pins:
             pinned = [(gate, pins[gate.id]) for gate in gates if gate.id in pins]
             gates = tuple(
                 gate if gate.version == version else self.retired[gate.id, version] for gate, version in pinned
@@ -143,7 +143,7 @@ class Rules:
     def is_inherited(self, gate: Gate, facts: Facts) -> bool:
         if not (inherits := facts.crm["inherits"]):
             return False
-        order = list(self._pins)
+        order = list(self.pins)
         return order.index(gate.id) <= order.index(inherits)
 
     def passes(self, gate: Gate, facts: Facts) -> bool:
@@ -153,5 +153,6 @@ class Rules:
         return not any(gate.blocks(clause, facts) for clause in gate.clauses) and facts.outcome() != "lost"
 
     @cached_property
-    def _pins(self) -> dict[str, int]:
+    def pins(self) -> dict[str, int]:
+        """What a deal that passes its first gate now is pinned to."""
         return {gate.id: gate.version for gate in self.gates}

@@ -7,6 +7,7 @@ from typing import Any
 from ledger.events import NEWS, Entry
 from ledger.record.contact import person_id
 from ledger.record.normalise import normalise
+from ledger.record.roles import ROLES
 from ledger.record.schema import FIELDS
 
 _KEPT = frozenset({
@@ -47,11 +48,7 @@ class _Disguise:
         kind = FIELDS[field].kind
         if isinstance(value, list):
             return [self._value(field, item) for item in value]
-        if (
-            not isinstance(value, str)
-            or kind in ("day", "deadline", "choice")
-            or value in ("user", "champion", "decider")
-        ):
+        if not isinstance(value, str) or kind in ("day", "deadline", "choice") or value in ROLES:
             return value
         said = normalise(value)
         return re.sub(r"[^\W\d]+", lambda word: self._alias(word[0]), said) if kind == "figure" else self._alias(said)

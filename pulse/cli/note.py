@@ -52,7 +52,7 @@ def record(
     claim = {"field": field, "value": _typed(field, value), "status": "absent" if absent else None, "subject": subject}
 
     def event(reader: "Reader", _: int) -> dict[str, Any]:
-        if buyer and (_owns(buyer, deal, reader) or _team_names(buyer, reader)):
+        if buyer and (_owns(buyer, deal, reader) or reader.config.policy.team.find(buyer)):
             raise PulseError(
                 f"{buyer!r} is on the seller's side. Use --by for a seller, and --buyer for their customer."
             )
@@ -153,19 +153,8 @@ def snooze(
     _write(deal, None, as_json, event)
 
 
-def _team_names(name: str, reader: "Reader") -> set[str]:
-    """The name and email of this person in `pulse.yaml`, if they are listed there."""
-    from ledger.record.contact import person_id
-
-    known = ({person_id(it) for it in (person.name, person.email) if it} for person in reader.config.settings.people)
-    return next((names for names in known if person_id(name) in names), set())
-
-
 def _owns(name: str, deal: str, reader: "Reader") -> bool:
-    from ledger.record.contact import person_id
-
-    owner = reader.deal(deal, now_us())["owner"]
-    return bool(owner) and person_id(owner) in {person_id(name), *_team_names(name, reader)}
+    return reader.config.policy.team.is_same(name, reader.deal(deal, now_us())["owner"])
 
 
 def _refuse_owner(name: str, deal: str, reader: "Reader") -> None:
