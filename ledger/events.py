@@ -24,7 +24,7 @@ _TYPES_OF = {
         "concern_noted", "band_noted",
     ),
     WORKSPACE_STREAM: (
-        "source_heartbeat", "crm_export", "configured", "stage_durations", "trigger_set", "trigger_fired",
+        "source_heartbeat", "crm_export", "crm_people", "configured", "stage_durations", "trigger_set", "trigger_fired",
         "ledger_fault", "supervisor_escalation", "supervisor_resumed", "forgotten", "erasure",
     ),
     OBSERVER_STREAM: ("observer_finding", "observer_heartbeat", "value_measured"),

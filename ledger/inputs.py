@@ -20,7 +20,7 @@ Band = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
 SourceKind = Literal["calls", "calendar", "mail", "crm"]
 CrmAttribute = Literal[
     "name", "amount", "currency", "crm_stage", "pipeline", "forecast_category", "close_date", "created", "owner",
-    "outcome", "lost_reason",
+    "outcome", "lost_reason", "contacts", "company", "channel", "deleted",
 ]  # fmt: skip
 
 
@@ -36,6 +36,23 @@ class OnDeal(Sourced):
     deal: Name
 
 
+@with_config(ConfigDict(extra="forbid", strict=True))
+class Someone(TypedDict, total=False):
+    name: Label
+    email: Label
+    title: Label
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class Company(TypedDict, total=False):
+    name: Label
+    domain: Label
+    industry: Label
+    country: Label
+    employees: Count
+    revenue: Annotated[float, Field(ge=0, le=1e15)]  # A year's.
+
+
 class DealIn(OnDeal, total=False):
     """What the CRM says. Attributes that are left out keep their value."""
 
@@ -48,8 +65,12 @@ class DealIn(OnDeal, total=False):
     close_date: Day
     created: Day
     owner: Label
-    outcome: Literal["won", "lost"]
+    outcome: Literal["won", "lost", "open"]  # It overrules the stage map.
     lost_reason: Words
+    contacts: Annotated[list[Someone], Field(max_length=1_000)]
+    company: Company
+    channel: Literal["inbound", "outbound", "referral"]
+    deleted: bool
     clears: list[CrmAttribute]
     properties: dict[str, Any]
 
@@ -62,6 +83,7 @@ class EvidenceIn(OnDeal, total=False):
     status: Literal["present", "absent"]
     retracts: Name
     confirms: bool
+    unsure: bool  # It counts for nothing until someone confirms it.
     subject: Label
     persona: Literal["user", "champion", "decider"]
     speaker: Label
@@ -160,6 +182,12 @@ class CrmExportIn(Sourced):
     date_order: NotRequired[Literal["dmy", "mdy"]]
 
 
+class CrmPeopleIn(Sourced):
+    """Everyone who owns deals in a CRM. It replaces that source's last list."""
+
+    people: Annotated[list[Someone], Field(max_length=50_000)]
+
+
 INPUTS: dict[str, Any] = {
     "deal": DealIn,
     "evidence": EvidenceIn,
@@ -173,4 +201,5 @@ INPUTS: dict[str, Any] = {
     "review": ReviewIn,
     "source_heartbeat": HeartbeatIn,
     "crm_export": CrmExportIn,
+    "crm_people": CrmPeopleIn,
 }

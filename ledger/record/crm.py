@@ -4,7 +4,7 @@ from typing import Any, TypedDict, get_args
 
 from ledger.events import Entry
 from ledger.inputs import CrmAttribute
-from ledger.record.params import StageMap
+from ledger.record.params import CrmStage, StageMap
 from ledger.times import DAY_US
 
 ATTRIBUTES: tuple[str, ...] = get_args(CrmAttribute)
@@ -27,6 +27,11 @@ def patch(attributes: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
         dropped.add("outcome")  # A deal that moves on to an open stage is no longer closed.
     kept = {name: value for name, value in attributes.items() if name not in dropped}
     return kept | {name: data[name] for name in ATTRIBUTES if name in data}
+
+
+def outcome_of(attributes: dict[str, Any], stage: CrmStage | None) -> str | None:
+    said = attributes.get("outcome")
+    return None if said == "open" else said or (stage.outcome if stage else None)
 
 
 class Crm:
@@ -52,9 +57,10 @@ class Crm:
                 summary["stage_days"].append((entry.at_us - summary["stage_since_us"]) / DAY_US)
             summary["stage_since_us"] = entry.at_us
         stage = self._stages.find(after)
-        if after.get("outcome") or (stage and stage.outcome):
+        if outcome_of(after, stage):
             self._is_closed = True
-        elif self._is_closed and (stage or "crm_stage" not in after):  # A stage that is not in the map may be closed.
+        # A stage that is not in the map may be closed.
+        elif self._is_closed and (stage or "crm_stage" not in after or "outcome" in after):
             self._is_closed = self._placed = False
             summary["inherits"] = None
             summary["reopenings_us"].append(entry.at_us)

@@ -12,7 +12,7 @@ from ledger.events import canonical
 from ledger.record.claims import Known
 from ledger.record.contact import ContactSummary
 from ledger.record.course import Course
-from ledger.record.crm import CrmSummary
+from ledger.record.crm import CrmSummary, outcome_of
 from ledger.record.history import CONTACT, COURSE, CRM, SLIPS, VALUES
 from ledger.record.params import Basis, CrmStage
 from ledger.record.roles import role_name
@@ -79,8 +79,7 @@ class Facts:
 
     def outcome(self) -> str | None:
         attributes = self.crm["attributes"]
-        stage = self.crm_stage() if "crm_stage" in attributes else None
-        return attributes.get("outcome") or (stage.outcome if stage else None)
+        return outcome_of(attributes, self.crm_stage() if "crm_stage" in attributes else None)
 
     def today(self) -> date:
         return from_us(self.now_us).astimezone(self.basis.zone).date()

@@ -182,6 +182,8 @@ def _tracks_of(entry: Entry) -> list[str]:
 def awaits_confirmation(entry: Entry) -> bool:
     """Words misheard on a call must not accept a proposal or sign a contract."""
     data = entry.data
+    if data.get("unsure"):
+        return True
     if not data["field"].startswith("commercial.") or data.get("confirms"):
         return False
     return has_source(entry, "transcript") or ("document" in data and "model_version" in data)

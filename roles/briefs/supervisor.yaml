@@ -7,6 +7,7 @@ mode: single
 reads:
   - source_heartbeat
   - crm_export
+  - crm_people
   - configured
   - stage_durations
   - trigger_set
@@ -21,6 +22,7 @@ reads:
 writes:
   - source_heartbeat
   - crm_export
+  - crm_people
   - configured
   - stage_durations
   - trigger_set

@@ -37,6 +37,7 @@ class Finding:
     end: int
     word: int  # How many words were spoken before its sentence: unlike `start`, the same in any format.
     subject: str | None = None
+    unsure: bool = False
 
 
 @dataclass(frozen=True)

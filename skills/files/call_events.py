@@ -54,6 +54,7 @@ def call_events(
                 for it in ("field", "status", "value", "subject", "speaker", "quote", "start", "end")
             },
             "side": "buyer",
+            "unsure": finding.unsure or None,
             **versions,
         }
         for identity, finding in _identified(found, call.transcript)

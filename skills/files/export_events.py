@@ -62,7 +62,7 @@ def changes(
 
 
 def _attributes(row: DealRow, columns: frozenset[str]) -> dict[str, Any]:
-    values = {name: getattr(row, name) for name in ATTRIBUTES}
+    values = {name: getattr(row, name, None) for name in ATTRIBUTES}
     said = {name: _plain(value) for name, value in values.items() if value is not None}
     cleared = [name for name in ATTRIBUTES if name in columns and name not in said]
     return said | ({"clears": cleared} if cleared else {})

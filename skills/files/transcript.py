@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
+from typing import Literal
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from skills.files import call_time
@@ -29,12 +30,24 @@ _OTHER_FORMAT = re.compile(
 
 
 @dataclass(frozen=True)
+class Participant:
+    """As the file describes them. One who speaks has the name of their turns."""
+
+    name: str
+    email: str | None = None
+    side: Literal["seller", "buyer"] | None = None
+
+
+@dataclass(frozen=True)
 class Transcript:
     text: str
     turns: tuple[Turn, ...]
     started: datetime | date | None
     duration_s: int | None
     header: str = ""  # The lines before the first speech.
+    title: str = ""
+    participants: tuple[Participant, ...] = ()  # Silent ones too.
+    crm_deals: tuple[str, ...] = ()  # The deals that the recorder has linked it to.
 
     @property
     def speakers(self) -> tuple[str, ...]:
