@@ -2,7 +2,7 @@
 
 from actors.config import Config
 from actors.keeper import last_note
-from ledger.events import WORKSPACE_STREAM, to_entry
+from ledger.events import EXPORT_SOURCE, WORKSPACE_STREAM, to_entry
 from ledger.record.facts import World
 from ledger.record.world import Source, covered_days, source_of
 from ledger.store import Store
@@ -20,7 +20,7 @@ def sources_at(store: Store, config: Config, until_us: int | None = None) -> lis
 def world_at(store: Store, config: Config, moment_us: int, until_us: int | None = None) -> World:
     is_stale = config.rules.is_stale
     # An export shows the CRM as it was at that moment. It promises no next one, so an old one is simply ignored.
-    exports = store.latest(WORKSPACE_STREAM, "crm_export", until_us, body=False)
+    exports = store.latest(WORKSPACE_STREAM, "crm_export", until_us, body=False, scope=EXPORT_SOURCE)
     fresh = [it for it in (Source(it.scope, ("crm",), 0, it.at_us) for it in exports) if not is_stale(it, moment_us)]
     return World(
         covered_days([*sources_at(store, config, until_us), *fresh], moment_us, is_stale),

@@ -36,6 +36,7 @@ CAP_DENIED = "cap_denied"
 DEAD_LETTER = "dead_letter"
 # Source documents are kept so that offsets can be checked. They change no record and are not counted.
 DOCUMENTS = frozenset({"document", "crm_export"})
+EXPORT_SOURCE = "crm-export"  # Of exports of deals. Histories and lists of companies have other sources.
 # Keys and deal ids that only Pulse may use.
 RESERVED = "pulse:"
 FORMAT_VERSION = 1

@@ -45,6 +45,7 @@ class Someone(TypedDict, total=False):
 
 @with_config(ConfigDict(extra="forbid", strict=True))
 class Company(TypedDict, total=False):
+    id: Label  # In the CRM.
     name: Label
     domain: Label
     industry: Label
@@ -73,6 +74,7 @@ class DealIn(OnDeal, total=False):
     deleted: bool
     clears: list[CrmAttribute]
     properties: dict[str, Any]
+    past: bool  # From the CRM's history: it is not the stage in which Pulse first saw the deal.
 
 
 class EvidenceIn(OnDeal, total=False):
@@ -180,6 +182,7 @@ class CrmExportIn(Sourced):
     text: Text
     name: NotRequired[Label]
     date_order: NotRequired[Literal["dmy", "mdy"]]
+    column_map: NotRequired[Text]  # As YAML, if one from the workspace was used.
 
 
 class CrmPeopleIn(Sourced):

@@ -74,6 +74,16 @@ def check_value(field: str, value: object, where: str = "value") -> Any:
     return text.strip().lower() if spec.choices else text.strip()
 
 
+def check_property(field: str, value: object, where: str) -> Any:
+    """A Level 1 value in the form that is stored. None clears the field."""
+    if value is None or _says_none(field, value):
+        return None
+    if not FIELDS[field].holds_many:
+        return check_value(field, value, where)
+    items = [it for it in (value if isinstance(value, list) else [value]) if not _says_none(field, it)]
+    return [check_value(field, item, where) for item in items] or None
+
+
 def _says_none(field: str, value: object) -> bool:
     """`competitors: none` names no competitor."""
     is_text = FIELDS[field].holds_many or FIELDS[field].kind in ("prose", "deadline")
@@ -171,11 +181,7 @@ def _finish_deal(data: dict[str, Any]) -> None:
     for field, value in data.get("properties", {}).items():
         where = f"properties.{field[:100]}"
         check_field(field, where)
-        if value is not None and FIELDS[field].holds_many:
-            items = [it for it in (value if isinstance(value, list) else [value]) if not _says_none(field, it)]
-            data["properties"][field] = [check_value(field, item, where) for item in items] or None
-        elif value is not None:
-            data["properties"][field] = None if _says_none(field, value) else check_value(field, value, where)
+        data["properties"][field] = check_property(field, value, where)
 
 
 def _finish_activity(data: dict[str, Any]) -> None:

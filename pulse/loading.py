@@ -35,18 +35,24 @@ def load(
     lines, clashes = _without_clashes(reading.lines)
     if (reading.problems or clashes) and not skip_invalid:
         raise InvalidInput([*reading.problems, *clashes])
-    template = Batch((), OPERATOR, backfill, skills)
-    chunks = list(_chunks(sorted(line.event for line in lines)))
+    chunks = [
+        Batch(chunk, OPERATOR, is_history, skills)
+        for is_history in (True, False)
+        for chunk in _chunks(sorted(line.event for line in lines if (backfill or line.is_history) == is_history))
+    ]
     if len(chunks) > 1 or skip_invalid:
-        checked = total([destination.send(template._replace(events=chunk, dry_run=True)) for chunk in chunks])
+        checked = total([destination.send(chunk._replace(dry_run=True)) for chunk in chunks])
         if taken := set(checked.conflicts):
             clashes += _conflicts(lines, checked)
             if not skip_invalid:
                 raise Conflict(clashes)
-            chunks = [[event for event in chunk if (event.scope, event.key) not in taken] for chunk in chunks]
+            chunks = [
+                chunk._replace(events=[it for it in chunk.events if (it.scope, it.key) not in taken])
+                for chunk in chunks
+            ]
     receipts = []
     for number, chunk in enumerate(chunks, 1):
-        receipts.append(destination.send(template._replace(events=chunk)))
+        receipts.append(destination.send(chunk))
         if receipts[-1].conflicts:
             raise Conflict(_conflicts(lines, receipts[-1]))
         progress(number, len(chunks))

@@ -29,6 +29,11 @@ def patch(attributes: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
     return kept | {name: data[name] for name in ATTRIBUTES if name in data}
 
 
+def is_sighting(data: dict[str, Any]) -> bool:
+    """Gates are inherited from the first of these, so a deal inherits the same with its history as without."""
+    return "crm_stage" in data and not data.get("past")
+
+
 def outcome_of(attributes: dict[str, Any], stage: CrmStage | None) -> str | None:
     said = attributes.get("outcome")
     return None if said == "open" else said or (stage.outcome if stage else None)
@@ -37,7 +42,7 @@ def outcome_of(attributes: dict[str, Any], stage: CrmStage | None) -> str | None
 class Crm:
     def __init__(self, stages: StageMap) -> None:
         self._stages = stages
-        self._placed = self._is_closed = False
+        self._seen = self._placed = self._is_closed = False
         self.summary: CrmSummary = {
             "attributes": {},
             "properties": {},
@@ -64,7 +69,8 @@ class Crm:
             self._is_closed = self._placed = False
             summary["inherits"] = None
             summary["reopenings_us"].append(entry.at_us)
-        if not self._placed and stage:
+        self._seen |= is_sighting(entry.data)
+        if not self._placed and stage and self._seen:
             self._placed, summary["inherits"] = True, stage.inherits
         if "close_date" in before and after.get("close_date", "") > before["close_date"]:
             summary["close_date_pushes"] += 1

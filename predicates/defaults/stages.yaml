@@ -13,6 +13,8 @@ stages:
   Contract Sent: {stage: COMMIT, inherits: G1}
   Closed Won: {stage: COMMIT, inherits: G3, outcome: won}
   Closed Lost: {outcome: lost}
+  Cierre ganado: {stage: COMMIT, inherits: G3, outcome: won}
+  Cierre perdido: {outcome: lost}
   # Salesforce
   Prospecting: {stage: TARGET}
   Qualification: {stage: TARGET}
@@ -25,6 +27,7 @@ stages:
   # Names that many teams use
   Lead: {stage: TARGET}
   Qualified: {stage: ORCHESTRATE, inherits: G1}
+  Engaging: {stage: ORCHESTRATE, inherits: G1}
   Discovery: {stage: ORCHESTRATE, inherits: G1}
   Demo: {stage: DEVELOP, inherits: G1}
   Proposal: {stage: PROPOSE, inherits: G1}

@@ -42,7 +42,7 @@ def ingest(
         options = Options(
             deal and deal.strip(), moment(at, reader, "--at"), tuple(reps or ()), date_order, replace, encoding
         )
-        job = Job(reader, options, now_us())
+        job = Job(reader, options, now_us(), workspace.home)
         read_files(files, job)
         loaded = load(
             job.reading,

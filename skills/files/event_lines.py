@@ -23,6 +23,7 @@ class Line(NamedTuple):
     event: Event
     file: str
     number: int | None
+    is_history: bool = False  # Whatever the rest of the load is.
 
     def problem(self, message: str, field: str = "") -> Problem:
         return Problem(message, self.file, self.number, field)
@@ -34,14 +35,16 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     unchanged: int = 0  # What was read but gave no event, because the ledger already says the same.
 
-    def admit(self, raws: Iterable[tuple[int | None, Any]], file: str, rules: Rules, now_us: int) -> None:
+    def admit(
+        self, raws: Iterable[tuple[int | None, Any]], file: str, rules: Rules, now_us: int, is_history: bool = False
+    ) -> None:
         for number, raw in raws:
             try:
                 if isinstance(raw, InvalidInput):
                     raise raw
                 event = admit(raw, now_us)
                 check_references(event, rules)
-                self.lines.append(Line(event, file, number))
+                self.lines.append(Line(event, file, number, is_history))
             except InvalidInput as invalid:
                 self.problems += [replace(problem, file=file, line=number) for problem in invalid.problems]
             except orjson.JSONEncodeError as error:  # Such as an argument typed in a terminal that is not UTF-8.
