@@ -70,13 +70,12 @@ def extract(
 ) -> None:
     """Show what a transcript would yield, and store nothing."""
     from pulse.ingest.calls import findings, place_call
-    from pulse.ingest.files import name_of, read_text
+    from pulse.ingest.files import name_of, transcript_at
     from pulse.ingest.job import Options
-    from skills.files.transcript import read_transcript
 
     reader = open_reader()
     options = Options(at_us=moment(at, reader, "--at"), reps=tuple(reps or ()))
-    call = place_call(read_transcript(read_text(file, encoding), name_of(file)), name_of(file), reader.config, options)
+    call = place_call(transcript_at(file, encoding), name_of(file), reader.config, options)
     found = findings(call, reader.config)
     if as_json:
         text.show_json(

@@ -3,13 +3,19 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.times import iso
 from pulse.ingest.job import Job
 from skills.files.event_lines import looks_like_events, parse_events
+from skills.files.json_turns import may_hold_a_call
+from skills.files.rendered import is_rendered
 from skills.files.text import decode
-from skills.files.vendor_json import refuse_vendor_json
+from skills.files.word_document import is_docx
+
+if TYPE_CHECKING:
+    from skills.files.transcript import Transcript
 
 MAX_FILE_BYTES = 512 * 2**20
 
@@ -19,13 +25,24 @@ def name_of(path: Path) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         is_too_large = path.stat().st_size > MAX_FILE_BYTES
         data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to ask for.
     if is_too_large or len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"{path}: the limit for one file is {MAX_FILE_BYTES // 2**20} MB. Split it.")
-    return decode(data, name_of(path), encoding)
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), name_of(path), encoding)
+
+
+def transcript_at(path: Path, encoding: str | None = None) -> "Transcript":
+    """A file that is meant to be a call, in any format."""
+    from skills.files.transcript import read_transcript_bytes
+
+    return read_transcript_bytes(read_bytes(path), name_of(path), encoding)
 
 
 def read_files(paths: Sequence[Path], job: Job) -> None:
@@ -42,11 +59,11 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
 
 
 def _read(path: Path, job: Job, among_others: bool) -> None:
-    text, file, options = read_text(path, job.options.encoding), name_of(path), job.options
+    data, file, options = read_bytes(path), name_of(path), job.options
+    text = _as_text(data, file, options.encoding)
     if not text or text.isspace():
         raise InvalidInput([Problem("the file is empty.", file)])
-    refuse_vendor_json(text, file)
-    if looks_like_events(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
+    if looks_like_events(text) or (path.suffix.lower() in (".jsonl", ".ndjson") and not is_rendered(text)):
         defaults = {"deal": options.deal, "at": None if options.at_us is None else iso(options.at_us)}
         raws = parse_events(text.encode(), {name: value for name, value in defaults.items() if value})
         job.add(((number, _unless_export(raw)) for number, raw in raws), file)
@@ -60,11 +77,26 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
     is_transcript = looks_like_transcript(text)
     if path.suffix.lower() in (".csv", ".tsv") or (not is_transcript and looks_like_export(text)):
         read_snapshot(text, file, job)
-    elif is_transcript or path.suffix.lower() == ".vtt":
+    elif is_transcript or path.suffix.lower() in (".vtt", ".srt"):
         read_call(text, file, job, among_others)
     else:
-        kinds = "events as JSONL, a CRM's deals as CSV, or a transcript as WebVTT or `Name: text` lines"
+        kinds = "events as JSONL, a CRM's deals as CSV, or a transcript as captions, DOCX, JSON or `Name: text` lines"
         raise InvalidInput([Problem(f"Pulse cannot tell what this is. It reads {kinds}.", file)])
+
+
+def _as_text(data: bytes, file: str, encoding: str | None) -> str:
+    """A call in a Word document or in JSON becomes the text that is stored for it."""
+    if is_docx(data):
+        from skills.files.transcript import read_transcript_bytes
+
+        return read_transcript_bytes(data, file).text
+    text = decode(data, file, encoding)
+    if may_hold_a_call(text):
+        from skills.files.transcript import read_json
+
+        if call := read_json(text, file):
+            return call.text
+    return text
 
 
 def _unless_export(raw: object) -> object:

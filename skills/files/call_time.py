@@ -1,13 +1,17 @@
-"""When a call took place and how long it ran, from a transcript's header or its file's name."""
+"""A call's title, date and length, from a transcript's header or its file's name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from itertools import chain
 from pathlib import PureWindowsPath
 
 from dateutil.parser import parserinfo
 
 from skills.files.turns import seconds_of
+
+Moment = datetime | date
 
 _MONTHS = parserinfo()
 _MONTH = "(?P<month>" + "|".join(name for names in parserinfo.MONTHS for name in names) + r")(?![a-z])\.?"
@@ -36,27 +40,66 @@ _DATE_HEADER = re.compile(
     re.I,
 )
 _UNIT_S = {"h": 3600, "m": 60, "s": 1}
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+", re.I)
+_TITLE_KEYS = ("call", "meeting", "title", "subject", "topic", "meeting title")
+_NO_TITLE = re.compile(
+    r"WEBVTT|\[|\d+$|[\da-f-]{36}|\W*(?i:transcript|notes|summary|attendees|participants|speakers)\b\W*$"
+)
+_DATED_LINES = 6  # Further down, a date is more likely part of someone's notes.
+_LENGTH_LINE = re.compile(r"(?:\d{1,2}h ?)?(?:\d{1,2}m ?)?(?:\d{1,2}s)?")
 
 
-def started(header_lines: Sequence[str], file: str) -> datetime | date | None:
-    """A datetime has no zone unless the file gives one. A date that could be read two ways is no date."""
-    headers = _headers(header_lines)
-    for key, value in headers:
-        if _DATE_HEADER.fullmatch(key) and (found := _moment(value)):
-            return found
+def started(header_lines: Sequence[str], file: str) -> tuple[Moment, ...]:
+    """As `moments`. A date that reads two ways is settled by another in the file or its name that agrees with one."""
+    found = [readings for readings in _candidates(header_lines, file) if readings]
+    if not found:
+        return ()
+    certain = {_day_of(readings[0]) for readings in found if len(readings) == 1}
+    agreed = tuple(it for it in found[0] if _day_of(it) in certain)
+    return agreed if len(agreed) == 1 else found[0]
+
+
+def moments(text: str) -> tuple[Moment, ...]:
+    """The first date in the text: one reading, or day-first and month-first. It has no zone unless one is written."""
+    for pattern in _DATES:
+        if match := pattern.search(text):
+            clock = _clock(text[match.end() :])
+            return tuple(datetime.combine(day, clock) if clock else day for day in _days(match.groupdict()))
+    return ()
+
+
+def is_date_line(line: str) -> bool:
+    """A date on a line of its own, as Teams, Meet and Otter write it."""
+    line = _WEEKDAY.sub("", line[:100].strip("#*_ "))
+    match = next(filter(None, (pattern.match(line) for pattern in _DATES)), None)
+    return match is not None and (match.end() == len(line) or _clock(line[match.end() :]) is not None)
+
+
+def title(header_lines: Sequence[str]) -> str:
+    stated = (value for key, value in _headers(header_lines) if key in _TITLE_KEYS)
+    of_meet = (found[1] for line in header_lines if (found := re.fullmatch(r"(.+) [-–] Transcript[*_]*", line[:300])))
+    opening = (it[:300] for it in header_lines[:1] if (it.startswith("#") or ": " not in it) and not is_date_line(it))
+    found_title = next(chain(stated, of_meet, opening), "").strip("#*_ ")
+    return "" if _NO_TITLE.match(found_title) else found_title
+
+
+def _candidates(header_lines: Sequence[str], file: str) -> Iterator[tuple[Moment, ...]]:
+    yield from (moments(value) for key, value in _headers(header_lines) if _DATE_HEADER.fullmatch(key))
     name = PureWindowsPath(file).name  # Parts the path at either kind of slash.
     if zoom := _ZOOM_NAME.search(name):
-        try:
-            return datetime.strptime(zoom[1], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
-        except ValueError:
-            return None
-    titles = [value for key, value in headers if key in ("call", "meeting", "title")]
-    titles += [line[:300] for line in header_lines[:1] if line.startswith("#") or ": " not in line]
-    return next(filter(None, map(_moment, [name, *titles])), None)
+        with suppress(ValueError):
+            yield (datetime.strptime(zoom[1], "%Y%m%d-%H%M%S").replace(tzinfo=UTC),)
+    yield from (moments(line[:100]) for line in header_lines[:_DATED_LINES] if is_date_line(line))
+    yield from map(moments, [name, title(header_lines)])
+
+
+def _day_of(moment: Moment) -> date:
+    return moment.date() if isinstance(moment, datetime) else moment
 
 
 def stated_duration_s(header_lines: Sequence[str]) -> int | None:
     value = next((value for key, value in _headers(header_lines) if key in ("duration", "length")), "")
+    value = value or next(filter(_LENGTH_LINE.fullmatch, header_lines), "")
     if re.fullmatch(r"\d{1,3}:\d\d(?::\d\d)?", value):
         return seconds_of(value)
     parts = re.findall(r"(\d{1,5}(?:\.\d+)?)\s?([hms])", value.lower())
@@ -68,26 +111,17 @@ def _headers(lines: Sequence[str]) -> list[tuple[str, str]]:
     return [(" ".join(key.strip("#-_ ").lower().split()), " ".join(value.split())) for key, _, value in parted]
 
 
-def _moment(text: str) -> datetime | date | None:
-    for pattern in _DATES:
-        if match := pattern.search(text):
-            day = _day(match.groupdict())
-            clock = _clock(text[match.end() :])
-            return datetime.combine(day, clock) if day and clock else day
-    return None
-
-
-def _day(parts: dict[str, str]) -> date | None:
+def _days(parts: dict[str, str]) -> list[date]:
     if "one" in parts:
-        month, day = sorted((int(parts["one"]), int(parts["other"])))
-        if month != day and day <= 12:
-            return None
+        one, other = int(parts["one"]), int(parts["other"])
+        readings = [(other, one), (one, other)]
     else:
-        month, day = _MONTHS.month(parts["month"]) or int(parts["month"]), int(parts["day"])
-    try:
-        return date(int(parts["year"]), month, day)
-    except ValueError:
-        return None
+        readings = [(_MONTHS.month(parts["month"]) or int(parts["month"]), int(parts["day"]))]
+    days = []
+    for month, day in dict.fromkeys(readings):
+        with suppress(ValueError):
+            days.append(date(int(parts["year"]), month, day))
+    return days
 
 
 def _clock(text: str) -> time | None:

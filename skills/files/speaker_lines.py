@@ -1,31 +1,21 @@
-"""Transcripts written as `Name: text` lines."""
+"""Transcripts written as `Name: text` lines, or with each name and time above its speech."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
+from skills.files.call_time import is_date_line
+from skills.files.labels import Label, leading_stamp, read_heading, read_label, reads_as_name
+from skills.files.sections import NOTES, call_begins, call_ends, header_of
 from skills.files.turns import Scan, Speech, bare_name, lines_of, seconds_of
 
-# Labels are sought only this far into a line, which keeps the time linear however long the line is.
-LABEL_CHARS = 200
-
-_TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
-_STAMP = rf"[\[(]?({_TIME})(?:\s?[AaPp][Mm]\b)?(?:\s?[-–]\s?{_TIME})?[\])]?"
-_BOLD = r"(?:\*\*|__)?"
-# Display names carry accents, vowel signs and emoji, so all of Unicode is let in but dashes, quotes and colons.
-_NAME_CHAR = r"[\w.,'’@&/+|\s\u00a1-\u200d\u2100-\uff00\U00010000-\U0010ffff-]"
-_NAME = rf"[^\W_]{_NAME_CHAR}{{0,60}}?(?:\s?\([^()]{{1,80}}\)|\s?\[[^\[\]]{{1,80}}\])??"
-_LABELLED = re.compile(
-    rf"{_BOLD}(?:{_STAMP}{_BOLD}\s{{0,8}}(?:[-–|]\s)?{_BOLD})?({_NAME}){_BOLD}"
-    rf"(?:\s{{0,8}}(?:[-–|]\s)?(?<!\d){_STAMP}{_BOLD})?\s?[:：](?!\d\d|//){_BOLD}\s*(?:(?=[\[(]){_STAMP}\s*)?"
-)
-_NAME_THEN_TIME = re.compile(rf"{_BOLD}({_NAME}){_BOLD}(?:\s{{2,8}}|\t|\s(?=[\[(])){_STAMP}$")
-_LEADING_STAMP = re.compile(rf"(?=[\[(]|{_TIME}$){_STAMP}\s*")
+_MAX_HEADER_LINES = 20
 _ASIDE = re.compile(r"[*_]{0,2}(?:\[[^\[\]]*\]|\([^()]*\))[*_]{0,2}$")
 _DIVIDER = re.compile(r"#{1,6}\s|[-*_=]{3,}$|(?i:end of (?:the )?(?:transcript|call|recording))\W*$")
-_NOTES = re.compile(
-    r"[*_#\s]{0,8}(?:(?:call|meeting) )?(?:notes?|summary|action items?|next steps|takeaways)[*_]{0,2}(?::|$)", re.I
+_MEET_ENDED = re.compile(r"[#*\s]{0,9}(?:Transcription|Meeting) ended after (\d{1,3}:\d\d:\d\d)")
+_RECORDERS_OWN = re.compile(
+    r"Transcribed by https?://\S+$|[*_]?This editable transcript was computer generated|"
+    r"[^.?!]{1,100} (?:started|stopped) transcription$|[^a-z.?!][^.?!]{0,100} (?:joined|left) the meeting$"
 )
 _HEADER = re.compile(
     r"(?:\w+ ){0,2}(?:call|meeting|transcript|recording|date|time|id|title|type|notes?|summary|link)|date\W+time|"
@@ -37,57 +27,72 @@ _HEADER = re.compile(
 _CONNECTIVE = re.compile(
     r"first|second|third|fourth|one|two|three|finally|also|plus|example|question|answer|problem|honestly|so|okay|ps"
 )
-_PARTICLES = frozenset(["van", "von", "de", "der", "den", "del", "da", "di", "dos", "du", "la", "le", "bin", "al"])
 
 
-class Label(NamedTuple):
-    name: str
-    at_s: int | None
-    length: int  # Of everything on the line before the speech.
-
-
-def read_label(line: str) -> Label | None:
-    """The `Name:` that opens a line, with its time if it has one."""
-    head = line[:LABEL_CHARS]
-    if ":" not in head and "：" not in head:
-        return None
-    if match := _LABELLED.match(head):
-        name, stamp = match[2], match[1] or match[3] or match[4]
-    elif match := _NAME_THEN_TIME.match(head):
-        name, stamp = match[1], match[2]
-    else:
-        return None
-    if len(bare_name(name).split()) > 5 or not any(letter.isalpha() for letter in name):
-        return None
-    return Label(" ".join(name.split()), seconds_of(stamp) if stamp else None, match.end())
-
-
-def reads_as_name(label: str) -> bool:
-    words = re.split(r"[(\[]", label)[0].split()
-    return "@" in label or all(not word[0].islower() or word in _PARTICLES for word in words)
-
-
-def scan_speaker_lines(text: str) -> Scan:
-    lines = list(lines_of(text))
-    labels = _speaker_labels([line for _, line in lines])
+def scan_speaker_lines(text: str, file: str = "") -> Scan:
+    offsets, lines = zip(*lines_of(text), strict=True)
+    labels, are_headings = _turn_openers(lines)
+    if begins := call_begins(lines, {index: label.name for index, label in labels.items()}, file):
+        labels, are_headings = _turn_openers([""] * begins + list(lines[begins:]))
     first = min(labels, default=len(lines))
+    header_lines = list(header_of(lines[:first]))
+    if len(header_lines) > _MAX_HEADER_LINES and not _is_dialogue(list(labels.values())):
+        return Scan([], header_lines, None)
+    ends = call_ends(lines, {index: label.at_s is None for index, label in labels.items()}, file)
     speech: list[Speech] = []
-    speaker = ""
-    for index in range(first, len(lines)):
-        offset, line = lines[index]
+    speaker, at_s, ended_s = "", None, None
+    stamps: list[int] = []
+    for index, line in enumerate(lines[:ends]):
         skip = 0
-        if label := labels.get(index):
-            speaker, skip = label.name, label.length
-        elif _DIVIDER.match(line) or (_NOTES.match(line) and not lines[index - 1][1]):
+        if label := labels.get(index) or leading_stamp(line):
+            # Where every name has its time, a time with no name is a voice that was not recognised.
+            speaker = label.name or ("" if are_headings and label.length == len(line) else speaker)
+            skip = label.length
+            if label.at_s is not None:
+                stamps.append(at_s := label.at_s)
+        elif ended := _MEET_ENDED.match(line):
+            speaker, ended_s = "", seconds_of(ended[1])
+        elif _DIVIDER.match(line) or (NOTES.match(line) and not lines[index - 1]):
             speaker = ""  # What follows is somebody's notes, until a speaker is named again.
-        elif _ASIDE.match(line) and not (speech and lines[index - 1][1][-1:].isalnum()):
+        elif (_RECORDERS_OWN.match(line) and (are_headings or not lines[index - 1])) or (
+            _ASIDE.match(line) and not (speech and lines[index - 1][-1:].isalnum())
+        ):
             continue
-        elif stamp := _LEADING_STAMP.match(line):
-            skip = stamp.end()
         if speaker and skip < len(line):
-            speech.append(Speech(speaker, offset + skip, offset + len(line)))
-    stamps = [label.at_s for label in labels.values() if label.at_s is not None]
-    return Scan(speech, [line for _, line in lines[:first] if line], _duration_s(stamps))
+            speech.append(Speech(speaker, offsets[index] + skip, offsets[index] + len(line), at_s=at_s))
+            at_s = None
+    # Nobody waits an hour for the first word, so such stamps are the time of day.
+    if origin_s := stamps[0] if stamps and stamps[0] >= 3600 else 0:
+        speech = [it._replace(at_s=it.at_s and max(it.at_s - origin_s, 0)) for it in speech]
+    duration_s = ended_s or (max(stamps) - origin_s if stamps else None)
+    return Scan(speech, header_lines, duration_s, is_typed=not stamps and ended_s is None)
+
+
+def _is_dialogue(labels: Sequence[Label]) -> bool:
+    """A few colons far down a page of prose make no transcript."""
+    return any(label.at_s is not None for label in labels) or len({label.name for label in labels}) < len(labels)
+
+
+def _turn_openers(lines: Sequence[str]) -> tuple[Mapping[int, Label], bool]:
+    """And whether they are headings, under which a colon is only punctuation."""
+    labels = _speaker_labels(lines)
+    found = {
+        index: heading
+        for index, line in enumerate(lines)
+        if (heading := read_heading(line))
+        and not (_HEADER.fullmatch(bare_name(heading.name)) or is_date_line(line))
+        and (heading.is_certain or reads_as_name(heading.name))
+    }
+    certain = {index: heading for index, heading in found.items() if heading.is_certain}
+    if 2 * len(certain) >= len(found):
+        names = {heading.name for heading in certain.values()}
+        found = {index: heading for index, heading in found.items() if heading.name in names}
+    below = (next((at for at in (index + 1, index + 2) if any(lines[at : at + 1])), None) for index in found)
+    over_speech = sum(at not in labels for at in below)
+    inline = len(labels.keys() - found.keys())
+    if over_speech and (3 * over_speech >= inline if certain else over_speech > inline):
+        return {index: Label(it.name, it.at_s, len(lines[index])) for index, it in found.items()}, True
+    return labels, False
 
 
 def _speaker_labels(lines: Sequence[str]) -> dict[int, Label]:
@@ -99,13 +104,14 @@ def _speaker_labels(lines: Sequence[str]) -> dict[int, Label]:
     mostly_timed = 2 * sum(label.at_s is not None for label in found.values()) > len(found)
     lower_case = not any(reads_as_name(name) and uses[key] > 1 for name, key in bare.items())
     parted = 2 * sum(index > 0 and not lines[index - 1] for index in found) >= len(found)
+    by_meet = any(map(_MEET_ENDED.match, lines))  # It never wraps a line.
     labels: dict[int, Label] = {}
     in_header = False
     for index, label in found.items():
         name, said = bare[label.name], lines[index][label.length :]
         if _HEADER.fullmatch(name) or _CONNECTIVE.fullmatch(name):
             in_header = not labels
-        elif label.at_s is not None:
+        elif label.at_s is not None or by_meet:
             labels[index] = label
         elif mostly_timed and not labels:
             continue
@@ -125,10 +131,3 @@ def _runs_on(line: str) -> bool:
 
 def _ends_sentence(line: str) -> bool:
     return line.rstrip("\"'”’)*").endswith((".", "?", "!", "…", "—"))
-
-
-def _duration_s(stamps: Sequence[int]) -> int | None:
-    if not stamps:
-        return None
-    # Nobody waits an hour for the first word, so such stamps are the time of day.
-    return max(stamps) - (stamps[0] if stamps[0] >= 3600 else 0)

@@ -7,11 +7,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_NO_FIRST_NAME = frozenset(["customer", "client", "prospect", "buyer", "seller", "sales", "speaker", "guest"])
 
 
 class Speech(NamedTuple):
@@ -22,6 +23,7 @@ class Speech(NamedTuple):
     end: int
     is_entity: bool = False  # `&amp;` and the like, which read shorter than they are written.
     glued: bool = False  # No space parts it from the stretch before.
+    at_s: int | None = None
 
 
 class Scan(NamedTuple):
@@ -30,6 +32,7 @@ class Scan(NamedTuple):
     speech: list[Speech]
     header_lines: list[str]
     duration_s: int | None
+    is_typed: bool = False  # A person wrote the labels, and may have shortened names once they were known.
 
 
 class Piece(NamedTuple):
@@ -45,6 +48,7 @@ class Turn:
     speaker: str
     text: str
     pieces: tuple[Piece, ...] = field(default=(), repr=False, compare=False)
+    start_s: int | None = None  # From the start of the recording.
 
     def spans(self, start: int, end: int) -> list[tuple[int, int]]:
         """Where `text[start:end]` stands in the file: several spans if a time, label or tag interrupts it."""
@@ -89,10 +93,13 @@ def bare_name(label: str) -> str:
     return " ".join((_BRACKETED.sub(" ", label).strip() or label).casefold().split())
 
 
-def join_turns(text: str, speech: Sequence[Speech]) -> tuple[Turn, ...]:
+def join_turns(text: str, speech: Sequence[Speech], is_typed: bool = False) -> tuple[Turn, ...]:
     # An accent can be written as one character or two. Either way it is the same person, in this call and the next.
     composed = {stretch.speaker: unicodedata.normalize("NFC", stretch.speaker) for stretch in speech}
     names = _one_name_each(list(composed.values()))
+    if is_typed:
+        full = _full_names([name for name, _ in groupby(names[composed[stretch.speaker]] for stretch in speech)])
+        names = {label: full.get(name, name) for label, name in names.items()}
     grouped = groupby(speech, key=lambda stretch: names[composed[stretch.speaker]])
     return tuple(_turn(text, speaker, list(stretches)) for speaker, stretches in grouped)
 
@@ -109,6 +116,19 @@ def _one_name_each(labels: Sequence[str]) -> dict[str, str]:
     return {label: only.get(bare_name(label), spelt[label.casefold()]) for label in labels}
 
 
+def _full_names(order: Sequence[str]) -> dict[str, str]:
+    """`Dan` stands for an earlier `Dan Ott`, unless there is another Dan or one of them answers the other."""
+    place = {name: index for index, name in enumerate(dict.fromkeys(order))}
+    by_first: dict[str, list[str]] = defaultdict(list)
+    for name in place:
+        first, _, rest = bare_name(name).partition(" ")
+        if len(rest) > 1 and rest[0].isalpha() and first not in _NO_FIRST_NAME:
+            by_first[first].append(name)
+    neighbours = set(map(frozenset, pairwise(order)))
+    only = {name: fuller[0] for name in place if len(fuller := by_first[name.casefold()]) == 1}
+    return {it: full for it, full in only.items() if place[full] < place[it] and {it, full} not in neighbours}
+
+
 def _turn(text: str, speaker: str, stretches: Sequence[Speech]) -> Turn:
     words: list[str] = []
     pieces: list[Piece] = []
@@ -123,4 +143,4 @@ def _turn(text: str, speaker: str, stretches: Sequence[Speech]) -> Turn:
         pieces.append(Piece(at, len(spoken), stretch.start, stretch.end, follows_on))
         words.append(spoken)
         at += len(spoken)
-    return Turn(speaker, "".join(words), tuple(pieces))
+    return Turn(speaker, "".join(words), tuple(pieces), stretches[0].at_s)

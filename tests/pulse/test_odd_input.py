@@ -66,17 +66,16 @@ def test_a_code_page_can_be_named(pulse):
 
 
 @pytest.mark.parametrize(
-    ("vendor", "content"),
+    "content",
     [
-        ("Gong", {"callTranscripts": [{"callId": "1", "transcript": [{"speakerId": "2", "sentences": []}]}]}),
-        ("Fireflies", {"data": {"transcript": {"id": "1", "sentences": []}}}),
-        ("Fireflies", [{"sentence": "Hello.", "speaker_name": "Ana", "speaker_id": 0}]),
+        {"callTranscripts": [{"callId": "1", "transcript": [{"speakerId": "2", "sentences": []}]}]},
+        {"data": {"transcript": {"id": "1", "sentences": []}}},
     ],
 )
-def test_a_recorders_json_is_named_as_a_format_that_is_not_read(pulse, vendor, content):
+def test_a_recorders_json_with_no_speech_is_not_taken_for_faulty_events(pulse, content):
     file = pulse.write("call.json", json.dumps(content))
     for command in ("ingest", "extract"):
-        assert f"{vendor} transcript in JSON, a format that Pulse does not read" in pulse.refused(command, file)
+        assert "this transcript holds no speech" in pulse.refused(command, file)
 
 
 def test_a_year_out_of_range_is_named_as_that(pulse):
