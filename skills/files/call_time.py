@@ -76,11 +76,12 @@ def is_date_line(line: str) -> bool:
 
 
 def title(header_lines: Sequence[str]) -> str:
-    stated = (value for key, value in _headers(header_lines) if key in _TITLE_KEYS)
+    if stated := next((value for key, value in _headers(header_lines) if key in _TITLE_KEYS and value), ""):
+        return stated
     of_meet = (found[1] for line in header_lines if (found := re.fullmatch(r"(.+) [-–] Transcript[*_]*", line[:300])))
     opening = (it[:300] for it in header_lines[:1] if (it.startswith("#") or ": " not in it) and not is_date_line(it))
-    found_title = next(chain(stated, of_meet, opening), "").strip("#*_ ")
-    return "" if _NO_TITLE.match(found_title) else found_title
+    heading = " ".join(next(chain(of_meet, opening), "").split()).strip("#*_ ")
+    return "" if _NO_TITLE.match(heading) else heading
 
 
 def _candidates(header_lines: Sequence[str], file: str) -> Iterator[tuple[Moment, ...]]:

@@ -44,7 +44,7 @@ class Participant:
 
 
 def side_of(role: str) -> Side | None:
-    role = " ".join(role.casefold().split())
+    role = " ".join(words_of(role))
     return "seller" if _SELLS.fullmatch(role) else "buyer" if _BUYS.fullmatch(role) else None
 
 

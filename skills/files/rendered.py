@@ -16,7 +16,7 @@ _FIELD = re.compile(r"(Title|Date|Duration|CRM deal|Participant): (.+)")
 _NAME = r'"(?:[^"]|"")++"|[^":<\[]+'
 _TURN = re.compile(rf"(?:\[(\d{{2,6}}:\d\d:\d\d)\] )?({_NAME}): (?=\S)")
 _PARTICIPANT = re.compile(rf"({_NAME})(?: <([^<>]+)>)?(?: \[(seller|buyer)\])?")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 class Said(NamedTuple):

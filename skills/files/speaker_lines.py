@@ -9,7 +9,7 @@ from skills.files.labels import Label, leading_stamp, read_heading, read_label, 
 from skills.files.sections import NOTES, call_begins, call_ends, header_of
 from skills.files.turns import Scan, Speech, bare_name, lines_of, seconds_of
 
-_MAX_HEADER_LINES = 20
+MAX_HEADER_LINES = 12
 _ASIDE = re.compile(r"[*_]{0,2}(?:\[[^\[\]]*\]|\([^()]*\))[*_]{0,2}$")
 _DIVIDER = re.compile(r"#{1,6}\s|[-*_=]{3,}$|(?i:end of (?:the )?(?:transcript|call|recording))\W*$")
 _MEET_ENDED = re.compile(r"[#*\s]{0,9}(?:Transcription|Meeting) ended after (\d{1,3}:\d\d:\d\d)")
@@ -36,7 +36,7 @@ def scan_speaker_lines(text: str, file: str = "") -> Scan:
         labels, are_headings = _turn_openers([""] * begins + list(lines[begins:]))
     first = min(labels, default=len(lines))
     header_lines = list(header_of(lines[:first]))
-    if len(header_lines) > _MAX_HEADER_LINES and not _is_dialogue(list(labels.values())):
+    if len(header_lines) > MAX_HEADER_LINES and not _is_dialogue(list(labels.values())):
         return Scan([], header_lines, None)
     ends = call_ends(lines, {index: label.at_s is None for index, label in labels.items()}, file)
     speech: list[Speech] = []

@@ -18,7 +18,7 @@ from skills.files.labels import read_label
 from skills.files.participants import Participant, listed_in, named_as_speakers
 from skills.files.rendered import Draft, Said, is_rendered, render, rendered_participants, scan_rendered
 from skills.files.sides import split_sides
-from skills.files.speaker_lines import scan_speaker_lines
+from skills.files.speaker_lines import MAX_HEADER_LINES, scan_speaker_lines
 from skills.files.text import decode
 from skills.files.turns import Scan, Turn, bare_name, join_turns, words_of
 from skills.files.vendor_json import draft_of
@@ -40,7 +40,7 @@ __all__ = [
 MAX_CHARS = 12_000_000
 MAX_SPEAKERS = 500
 _SNIFFED_CHARS = 32_000
-_MAX_HEADER_LINES = 12
+_JSON_TURN = re.compile(r'(?:^|[{,])[ \t]{0,80}"speaker\w{0,6}": ?["\d{]', re.I | re.M)
 # JSON, markup, calendars and mail, all of which have lines that pass for `Name: text`.
 _OTHER_FORMAT = re.compile(
     r"\A[\s\ufeff]*(?:\{|\[\s*[{\"\]]|<[?!a-z]|BEGIN:V)|^(?:MIME-Version|Message-ID|Content-Type):|^From:.{0,200}@",
@@ -77,7 +77,7 @@ class Transcript:
 def looks_like_transcript(text: str) -> bool:
     """Judged on the start of the text alone."""
     head = text[:_SNIFFED_CHARS]
-    if is_rendered(head) or is_captions(head):
+    if is_rendered(head) or is_captions(head) or _JSON_TURN.search(head):
         return True
     if _OTHER_FORMAT.search(head) or _is_table(head):
         return False
@@ -87,7 +87,7 @@ def looks_like_transcript(text: str) -> bool:
         return True
     voices = len({stretch.speaker for stretch in scan.speech})
     # One colon far down a page of prose makes no transcript.
-    return voices > 1 or (voices == 1 and len(scan.header_lines) <= _MAX_HEADER_LINES)
+    return voices > 1 or (voices == 1 and len(scan.header_lines) <= MAX_HEADER_LINES)
 
 
 def read_transcript_bytes(data: bytes, file: str, encoding: str | None = None) -> Transcript:
@@ -166,6 +166,8 @@ def _scan(text: str, file: str) -> Scan:
         scan = scan_rendered(text, file)
     elif looks_like_events(text):
         message = 'found no speaker\'s turn. In JSON, one looks like {"speaker": "Ana Silva", "text": "Good morning."}.'
+    elif _JSON_TURN.search(text[:_SNIFFED_CHARS]):
+        message = "this holds JSON, but something comes before it, such as a comment or ```. Remove that."
     elif is_captions(text):
         scan, message = scan_captions(text, file), "these captions hold no speech. Export the transcript again."
     elif not _OTHER_FORMAT.search(text[:_SNIFFED_CHARS]):

@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_SPACE = re.compile(r"[^\S ]|\x00")
 _NO_FIRST_NAME = frozenset(["customer", "client", "prospect", "buyer", "seller", "sales", "speaker", "guest"])
 
 
@@ -141,6 +142,6 @@ def _turn(text: str, speaker: str, stretches: Sequence[Speech]) -> Turn:
             at += 1
         follows_on = bool(pieces) and not text[pieces[-1].end : stretch.start].strip()
         pieces.append(Piece(at, len(spoken), stretch.start, stretch.end, follows_on))
-        words.append(spoken)
+        words.append(_SPACE.sub(" ", spoken))
         at += len(spoken)
     return Turn(speaker, "".join(words), tuple(pieces), stretches[0].at_s)

@@ -67,7 +67,7 @@ def _words(turn: Fields, number: int, file: str) -> str:
         if text:
             return text
     # Skipping it could lose speech, if it has words that are somewhere else.
-    is_blank = any(turn[key] in (None, []) or isinstance(turn[key], str) for key in TEXT_KEYS if key in turn)
+    is_blank = any(isinstance(turn[key], str | list | None) for key in TEXT_KEYS if key in turn)
     if not is_blank and (not turn or any(" " in str(it) for key, it in turn.items() if key not in NAME_KEYS)):
         message = f'turn {number} has no text. A turn looks like {{"speaker": "Ana Silva", "text": "Good morning."}}.'
         raise InvalidInput([Problem(message, file)])
