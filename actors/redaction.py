@@ -1,5 +1,6 @@
 """What is left of an event once some people are forgotten. Intake and `pulse forget` both go by it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -66,7 +67,11 @@ def _turns(text: str, gone: Tombstones) -> list[tuple[int, int]]:
     if not any(gone.spans(text)):
         return []
     try:
-        turns = read_transcript(text, "").turns
+        call = read_transcript(text, "")
     except (InvalidInput, TooLarge):  # Nothing says which of its words are theirs.
         return [(0, len(text))]
-    return [span for turn in turns if gone.is_one(turn.speaker) for span in turn.spans(0, len(turn.text))]
+    spans = [span for turn in call.turns if gone.is_one(turn.speaker) for span in turn.spans(0, len(turn.text))]
+    for person in call.participants:  # The header gives their address beside their name.
+        if person.email and any(map(gone.is_one, (person.name, person.listed_as))):
+            spans += [found.span() for found in re.finditer(re.escape(person.email), text, re.I)]
+    return spans

@@ -31,6 +31,9 @@ def place_call(transcript: Transcript, file: str, config: Config, options: Optio
             message = f"the call's year, {transcript.started.year}, is not from {YEARS[0]} to {YEARS[-1]}. Pass --at."
             raise InvalidInput([Problem(message, file)])
         at_us = moment_us(transcript.started, config.rules.basis.zone)
+    if at_us is None and transcript.possible_dates:
+        either = " or ".join(f"{day:%Y-%m-%d}" for day in transcript.possible_dates)
+        raise InvalidInput([Problem(f"the call's date could be {either}. Pass the right one with --at.", file)])
     if at_us is None:
         raise InvalidInput(
             [Problem("neither the file nor its name gives the call's date. Pass it, as in --at 2027-01-04.", file)]
@@ -43,7 +46,7 @@ def findings(call: Call, config: Config) -> Extraction:
 
 
 def read_call(text: str, file: str, job: Job, among_others: bool) -> None:
-    transcript = read_transcript(text, file)
+    transcript = read_transcript(text, file).dated(job.options.date_order)
     deal = job.options.deal
     if not deal:
         raise InvalidInput([Problem("a transcript belongs to a deal. Pass --deal ID.", file)])

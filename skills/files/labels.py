@@ -57,6 +57,13 @@ def read_label(line: str) -> Label | None:
     return Label(" ".join(name.split()), seconds_of(stamp) if stamp else None, match.end())
 
 
+def label_after(mark: re.Pattern[str], line: str) -> Label | None:
+    """The label that follows a bullet or the like, if the line opens with one."""
+    match = mark.match(line)
+    label = match and read_label(line[match.end() :])
+    return label._replace(length=match.end() + label.length) if match and label else None
+
+
 def reads_as_name(label: str) -> bool:
     words = re.split(r"[(\[]", label)[0].split()
     return "@" in label or all(not word[0].islower() or word in _PARTICLES for word in words)

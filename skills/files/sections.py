@@ -29,7 +29,7 @@ def call_begins(lines: Sequence[str], speakers: Mapping[int, str], file: str) ->
     begins = next(headings, 0)
     earlier = [name for index, name in speakers.items() if index < notes]
     if begins and len(earlier) > len(set(earlier)):
-        raise _second_call(file, begins)
+        raise second_call(file, begins)
     return begins
 
 
@@ -45,7 +45,7 @@ def call_ends(lines: Sequence[str], untimed: Mapping[int, bool], file: str) -> i
             if not (has_chapters and line.lower().endswith("next steps")):
                 return index
         elif _DATE_FIELD.match(line) and moments(line[:_SHORT]):
-            raise _second_call(file, index)
+            raise second_call(file, index)
         has_chapters |= line.startswith("#")
     return len(lines)
 
@@ -65,5 +65,5 @@ def header_of(lines: Sequence[str]) -> Iterator[str]:
             yield line
 
 
-def _second_call(file: str, index: int) -> InvalidInput:
+def second_call(file: str, index: int) -> InvalidInput:
     return InvalidInput([Problem("a second call seems to begin here. Save one call per file.", file, index + 1)])

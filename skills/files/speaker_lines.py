@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from skills.files.call_time import is_date_line
-from skills.files.labels import Label, leading_stamp, read_heading, read_label, reads_as_name
-from skills.files.sections import NOTES, call_begins, call_ends, header_of
+from skills.files.labels import Label, label_after, leading_stamp, read_heading, reads_as_name
+from skills.files.sections import NOTES, call_begins, call_ends, header_of, second_call
 from skills.files.turns import Scan, Speech, bare_name, lines_of, seconds_of
 
 MAX_HEADER_LINES = 12
+_BULLET = re.compile(r"(?:[-*•>]|\d{1,4}\.)\s+")
+_NO_BULLET = re.compile(f"(?!{_BULLET.pattern})")
 _ASIDE = re.compile(r"[*_]{0,2}(?:\[[^\[\]]*\]|\([^()]*\))[*_]{0,2}$")
 _DIVIDER = re.compile(r"#{1,6}\s|[-*_=]{3,}$|(?i:end of (?:the )?(?:transcript|call|recording))\W*$")
 _MEET_ENDED = re.compile(r"[#*\s]{0,9}(?:Transcription|Meeting) ended after (\d{1,3}:\d\d:\d\d)")
@@ -45,6 +47,8 @@ def scan_speaker_lines(text: str, file: str = "") -> Scan:
     for index, line in enumerate(lines[:ends]):
         skip = 0
         if label := labels.get(index) or leading_stamp(line):
+            if ended_s is not None and not label.name:  # Meet opens each call with a time.
+                raise second_call(file, index)
             # Where every name has its time, a time with no name is a voice that was not recognised.
             speaker = label.name or ("" if are_headings and label.length == len(line) else speaker)
             skip = label.length
@@ -75,7 +79,10 @@ def _is_dialogue(labels: Sequence[Label]) -> bool:
 
 def _turn_openers(lines: Sequence[str]) -> tuple[Mapping[int, Label], bool]:
     """And whether they are headings, under which a colon is only punctuation."""
-    labels = _speaker_labels(lines)
+    labels = _speaker_labels(lines, _NO_BULLET)
+    # Bullets are attendees or notes, unless the whole call is written as a list.
+    if len(labels) < 2 and _is_dialogue(list((listed := _speaker_labels(lines, _BULLET)).values())):
+        labels = listed
     found = {
         index: heading
         for index, line in enumerate(lines)
@@ -95,9 +102,9 @@ def _turn_openers(lines: Sequence[str]) -> tuple[Mapping[int, Label], bool]:
     return labels, False
 
 
-def _speaker_labels(lines: Sequence[str]) -> dict[int, Label]:
+def _speaker_labels(lines: Sequence[str], mark: re.Pattern[str]) -> dict[int, Label]:
     """The lines that open a turn. A colon alone proves nothing: headers and wrapped speech have them too."""
-    found = {index: label for index, line in enumerate(lines) if (label := read_label(line))}
+    found = {index: label for index, line in enumerate(lines) if (label := label_after(mark, line))}
     bare = {name: bare_name(name) for name in {label.name for label in found.values()}}
     uses = Counter(bare[label.name] for label in found.values())
     timed = {bare[label.name] for label in found.values() if label.at_s is not None}

@@ -4,9 +4,9 @@ import csv
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from skills.files import call_time
@@ -64,6 +64,12 @@ class Transcript:
     def speakers(self) -> tuple[str, ...]:
         """In order of first speech."""
         return tuple(dict.fromkeys(turn.speaker for turn in self.turns))
+
+    def dated(self, order: Literal["dmy", "mdy"] | None) -> "Transcript":
+        """With a date that reads two ways settled, if the order is known."""
+        if not (order and self.possible_dates):
+            return self
+        return replace(self, started=self.possible_dates[order == "mdy"], possible_dates=())
 
     def fingerprint(self) -> str:
         """The same for one meeting in any format: it covers who said which words, and nothing else."""
@@ -124,7 +130,7 @@ def _read_paragraphs(text: str, file: str) -> Transcript:
     read = _read_text(text, file)
     date = read.started.isoformat() if read.started else ""
     if read.possible_dates:
-        date = f"{read.possible_dates[0]:%d/%m/%Y}"
+        date = f"{read.possible_dates[0]:%d/%m/%Y} {read.possible_dates[0].isoformat()[11:]}"
     said = [Said(turn.speaker, turn.text, turn.start_s) for turn in read.turns]
     return _read_text(render(Draft(said, read.title, date, read.duration_s, read.participants, read.crm_deals)), file)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.errors import InvalidInput, Problem
-from skills.files.labels import Label, read_label, reads_as_name
+from skills.files.labels import Label, label_after, reads_as_name
 from skills.files.turns import Scan, Speech, lines_of, seconds_of
 
 _TIME = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"
@@ -108,9 +108,7 @@ def _with_name_lines(cues: list[_Cue]) -> list[_Cue]:
 
 
 def _label(line: str) -> Label | None:
-    skipped = mark.end() if (mark := _NEW_VOICE.match(line)) else 0
-    label = read_label(line[skipped:])
-    return label and label._replace(length=skipped + label.length)
+    return label_after(_NEW_VOICE, line)
 
 
 def _prefixed_names(cues: Sequence[_Cue]) -> frozenset[str]:

@@ -7,7 +7,6 @@ import zipfile
 from datetime import UTC, date, datetime
 from io import BytesIO
 
-import docx
 import pytest
 
 from ledger.errors import InvalidInput, TooLarge
@@ -21,6 +20,7 @@ from skills.files.transcript import (
     read_transcript,
     read_transcript_bytes,
 )
+from tests.support.documents import word
 
 INES, TOMAS = "Ines Moreau", "Tomas Berg"
 CUES = [(INES, 4, "Good morning."), (INES, 6, "Shall we start?"), (TOMAS, 65, "Budget: we open at 9:30.")]
@@ -31,14 +31,6 @@ MEET = (
     "Tomas Berg: Budget: we open at 9:30.\n\nTranscription ended after 00:02:35\n\n"
     "This editable transcript was computer generated and might contain errors."
 )
-
-
-def word(*paragraphs: str) -> bytes:
-    document, file = docx.Document(), BytesIO()
-    for paragraph in paragraphs:
-        document.add_paragraph(paragraph)
-    document.save(file)
-    return file.getvalue()
 
 
 def each(layout: str, between: str = "\n\n") -> str:
@@ -138,6 +130,9 @@ FORMATS = {
     + each("{who}  {m}:{s:02}\n{text}")
     + "\n\nTranscribed by https://otter.ai",
     "Otter with its spaces closed up": each("{who} {m}:{s:02}\n{text}"),
+    "a list in Markdown": each("- **{who}** [{m}:{s:02}]: {text}", "\n"),
+    "a numbered list": each("{n}. [{m}:{s:02}] {who}: {text}", "\n"),
+    "Zoom's saved captions": each("[{who}] 00:0{m}:{s:02}\n{text}"),
     "Gong text": each("{m}:{s:02} | {who}\n{text}"),
     "Markdown": f"# Berg\n\n## Summary\n\n{SUMMARY}\n\n## Transcript\n\n"
     + each("**{who}** ({m}:{s:02}): {text}")
