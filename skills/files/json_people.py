@@ -25,7 +25,8 @@ class Roster:
         self._heard: set[Participant] = set()
         joined = {first_text(it, "name") for holder in holders for it in objects_in(holder.get("meetingattendance"))}
         for key, entry, person in _entries(holders):
-            if id_ := first_text(entry, *ID_KEYS, "id"):
+            # A party of Gong's has an `id` too, which no turn refers to.
+            if id_ := text_of(entry.get("speakerid", entry.get("participantid", entry.get("id")))):
                 self._by_id.setdefault(id_, person)
             if key != "speakers" or person.email or person.side:
                 self._listed.append(person)

@@ -1,7 +1,7 @@
 """Tells a call from the summary before it and the notes after it, whose lines can look just like speech."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from ledger.errors import InvalidInput, Problem
 from skills.files.call_time import is_date_line, moments
@@ -10,7 +10,7 @@ from skills.files.participants import LIST_HEADING
 _SHORT = 300
 NOTES = re.compile(
     r"\W{0,8}(?:(?:call|meeting|ai|executive|key|suggested|summary|quick) )?"
-    r"(?:notes?|summary|overview|recap|action items?|next steps|takeaways|highlights|keywords)"
+    r"(?:notes?|summary|overview|recap|action items?|next steps|takeaways|highlights|keywords|details)"
     r"[*_]{0,2}(?::[*_]{0,2}|$)",
     re.I,
 )
@@ -50,18 +50,33 @@ def call_ends(lines: Sequence[str], untimed: Mapping[int, bool], file: str) -> i
     return len(lines)
 
 
+def in_notes(lines: Sequence[str], speech: Container[int]) -> set[int]:
+    """The lines from a summary's opening to the next heading, rule or line that is surely speech."""
+    found: set[int] = set()
+    is_inside = has_begun = False
+    for index, line in enumerate(lines):
+        has_begun |= index in speech
+        if not (index and lines[index - 1]) and (NOTES.match(line) if has_begun else is_notes_heading(line)):
+            is_inside = True
+        elif index in speech or line.startswith(("#", "---", "===")) or _TRANSCRIPT.fullmatch(line[:_SHORT]):
+            is_inside = False
+        if is_inside:
+            found.add(index)
+    return found
+
+
 def header_of(lines: Sequence[str]) -> Iterator[str]:
     """The lines before the first speech, less any summary."""
-    in_notes = False
+    is_inside = False
     for line in filter(None, lines):
         short = line[:_SHORT]
         if is_notes_heading(line):
-            in_notes = True
+            is_inside = True
         elif (
             _TRANSCRIPT.fullmatch(short) or LIST_HEADING.match(short) or _DATE_FIELD.match(short) or is_date_line(short)
         ):
-            in_notes = False
-        if not in_notes:
+            is_inside = False
+        if not is_inside:
             yield line
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from skills.files.call_time import is_date_line
 from skills.files.labels import Label, label_after, leading_stamp, read_heading, reads_as_name
-from skills.files.sections import NOTES, call_begins, call_ends, header_of, second_call
+from skills.files.sections import NOTES, call_begins, call_ends, header_of, in_notes, second_call
 from skills.files.turns import Scan, Speech, bare_name, lines_of, seconds_of
 
 MAX_HEADER_LINES = 12
@@ -40,7 +40,8 @@ def scan_speaker_lines(text: str, file: str = "") -> Scan:
     header_lines = list(header_of(lines[:first]))
     if len(header_lines) > MAX_HEADER_LINES and not _is_dialogue(list(labels.values())):
         return Scan([], header_lines, None)
-    ends = call_ends(lines, {index: label.at_s is None for index, label in labels.items()}, file)
+    untimed = {index: label.at_s is None for index, label in labels.items()}
+    ends = len(lines) if are_headings else call_ends(lines, untimed, file)
     speech: list[Speech] = []
     speaker, at_s, ended_s = "", None, None
     stamps: list[int] = []
@@ -74,7 +75,8 @@ def scan_speaker_lines(text: str, file: str = "") -> Scan:
 
 def _is_dialogue(labels: Sequence[Label]) -> bool:
     """A few colons far down a page of prose make no transcript."""
-    return any(label.at_s is not None for label in labels) or len({label.name for label in labels}) < len(labels)
+    repeats = len(labels) - len({label.name for label in labels})
+    return repeats > 1 or any(label.at_s is not None for label in labels)
 
 
 def _turn_openers(lines: Sequence[str]) -> tuple[Mapping[int, Label], bool]:
@@ -113,6 +115,7 @@ def _speaker_labels(lines: Sequence[str], mark: re.Pattern[str]) -> dict[int, La
     parted = 2 * sum(index > 0 and not lines[index - 1] for index in found) >= len(found)
     by_meet = any(map(_MEET_ENDED.match, lines))  # It never wraps a line.
     labels: dict[int, Label] = {}
+    notes = in_notes(lines, {index for index, label in found.items() if uses[bare[label.name]] > 1})
     in_header = False
     for index, label in found.items():
         name, said = bare[label.name], lines[index][label.length :]
@@ -120,7 +123,7 @@ def _speaker_labels(lines: Sequence[str], mark: re.Pattern[str]) -> dict[int, La
             in_header = not labels
         elif label.at_s is not None or by_meet:
             labels[index] = label
-        elif mostly_timed and not labels:
+        elif (mostly_timed and not labels) or index in notes:
             continue
         elif uses[name] > 1 and (name in timed or lower_case or len(name.split()) < 3 or reads_as_name(label.name)):
             labels[index] = label

@@ -272,6 +272,29 @@ def test_a_number_alone_is_speech_where_cues_have_no_numbers():
     assert spoken(word(*cues)) == [("Kim Wu", "40"), ("Dan Ott", "Thanks.")]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "## Summary\n\nBudget: approved.\n\nTimeline: March.\n\n## Conversation\n\n{}",
+        "Summary\nBudget: approved.\n\n{}",
+        "{}\n\nSummary: it went well.\nBudget: approved.",
+        "{}\n\n## Action items\n\nTomas: send the budget.",
+    ],
+)
+def test_a_summary_is_not_speech_though_its_lines_look_like_it(layout):
+    turns = [("Ines", "Hello."), ("Tomas", "Hi."), ("Ines", "Thanks."), ("Tomas", "Bye.")]
+    assert spoken(layout.format("\n\n".join(map(": ".join, turns)))) == turns
+
+
+def test_under_a_name_and_time_any_name_is_a_speaker_and_any_line_is_speech():
+    names, words = (
+        ['Robert "Bob" de la Cruz y Santos', "+1 555-010-9999", "bo li"],
+        "Date: March 3, 2027\nSummary\nKim: no",
+    )
+    expected = [(name, words.replace("\n", " ")) for name in names]
+    assert spoken(word(*(f"{name}   0:04\n{words}" for name in names))) == expected
+
+
 def test_meet_hears_a_lower_case_name_that_speaks_once():
     assert spoken(MEET.replace(TOMAS, "tomas van der berg"))[1][0] == "tomas van der berg"
 
@@ -341,6 +364,7 @@ def test_events_and_other_json_are_not_calls(value):
         (FORMATS["JSONL"][:-9], "call:3: not valid JSON"),
         (f"```json\n{json.dumps(SEGMENTS, indent=1)}\n```", "something comes before it"),
         ('{"transcript":' + "[" * 100_000, "not valid JSON"),
+        (word("Summary", "They met.", "Details", "Pricing Concerns: too high."), "found no speaker's turn"),
         ({"title": "No call"}, "found no speaker's turn"),
         (FORMATS["Meet DOCX"][:-200], "Word document is damaged"),
         (word("A letter.", "With no call in it."), "found no speaker's turn"),
