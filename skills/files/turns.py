@@ -110,11 +110,15 @@ def _one_name_each(labels: Sequence[str]) -> dict[str, str]:
     spelt: dict[str, str] = {}
     with_role: dict[str, set[str]] = defaultdict(set)
     for label in labels:
-        first_spelling = spelt.setdefault(label.casefold(), label)
+        first_spelling = spelt.setdefault(_spelling(label), label)
         if bare_name(label) != label.casefold():
             with_role[bare_name(label)].add(first_spelling)
     only = {name: min(fuller) for name, fuller in with_role.items() if len(fuller) == 1}
-    return {label: only.get(bare_name(label), spelt[label.casefold()]) for label in labels}
+    return {label: only.get(bare_name(label), spelt[_spelling(label)]) for label in labels}
+
+
+def _spelling(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def _full_names(order: Sequence[str]) -> dict[str, str]:

@@ -61,7 +61,7 @@ def test_a_speaker_who_talks_once_is_heard_whatever_their_display_name(name: str
 
 
 def test_one_person_keeps_one_name_however_it_is_typed() -> None:
-    text = "Kim (CFO): One.\nInes: Two.\nKim: Three.\nINES: Four."
+    text = "Kim (CFO): One.\nInes: Two.\nKim: Three.\nINES: Four.\nInes.: Five.\n\uff29nes: Six."
     assert read_transcript(text, "call.txt").speakers == ("Kim (CFO)", "Ines")
 
 
