@@ -52,6 +52,9 @@ class DealHealth:
             return []
         if entry.type == "deal":
             self._follow_crm(deal, entry, former, arrival)
+            # Or a deal that was once marked won in error would be handed on, if its history came before its present.
+            if entry.data.get("past") and not deal.history.fold(CRM).is_seen:
+                return deal.decided
         elif entry.type == "human_ack":
             asks.on_answer(self._policy, deal, entry, arrival)
         elif entry.type == "migration":

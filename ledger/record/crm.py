@@ -42,7 +42,7 @@ def outcome_of(attributes: dict[str, Any], stage: CrmStage | None) -> str | None
 class Crm:
     def __init__(self, stages: StageMap) -> None:
         self._stages = stages
-        self._seen = self._placed = self._is_closed = False
+        self.is_seen = self._placed = self._is_closed = False
         self.summary: CrmSummary = {
             "attributes": {},
             "properties": {},
@@ -69,8 +69,8 @@ class Crm:
             self._is_closed = self._placed = False
             summary["inherits"] = None
             summary["reopenings_us"].append(entry.at_us)
-        self._seen |= is_sighting(entry.data)
-        if not self._placed and stage and self._seen:
+        self.is_seen |= is_sighting(entry.data)
+        if not self._placed and stage and self.is_seen:
             self._placed, summary["inherits"] = True, stage.inherits
         if "close_date" in before and after.get("close_date", "") > before["close_date"]:
             summary["close_date_pushes"] += 1

@@ -83,6 +83,9 @@ class StageMap(Editable):
         name = _plain(attributes.get("crm_stage") or "")
         return self._stages.get((_plain(attributes.get("pipeline") or ""), name)) or self._stages.get(("", name))
 
+    def in_any_pipeline(self, name: str) -> bool:
+        return any(self.find({"crm_stage": name, "pipeline": it}) for it in ("", *self.pipelines))
+
     def profile(self, attributes: Mapping[str, Any]) -> Profile:
         return self._profiles.get(_plain(attributes.get("pipeline", "")), _EVERYTHING)
 

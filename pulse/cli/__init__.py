@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ledger.errors import PulseError
-from pulse.cli import backup, check, forget, golden, load, look, note, operate, queues, rules
+from pulse.cli import backup, check, columns, forget, golden, load, look, note, operate, queues, rules
 from pulse.cli.text import clean
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(operate.demo, operate.init, operate.serve, load.ingest, load.extract),
+    *(operate.demo, operate.init, operate.serve, load.ingest, load.extract, columns.columns),
     *(look.deals, look.deal, look.events, look.document, look.fields),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
     *(rules.observe, rules.what_if, rules.migrate, rules.rederive),

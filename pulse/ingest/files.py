@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.times import iso
 from pulse.ingest.job import Job
+from skills.files.archives import is_packed
 from skills.files.event_lines import looks_like_events, parse_events
 from skills.files.json_turns import may_hold_a_call
 from skills.files.rendered import is_rendered
+from skills.files.spiced_records import looks_like_records
 from skills.files.text import decode
 from skills.files.word_document import is_docx
 
@@ -60,9 +62,19 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
 
 def _read(path: Path, job: Job, among_others: bool) -> None:
     data, file, options = read_bytes(path), name_of(path), job.options
+    if is_packed(data):
+        from pulse.ingest.crm_files import read_packed
+
+        read_packed(data, file, job)
+        return
     text = _as_text(data, file, options.encoding)
     if not text or text.isspace():
         raise InvalidInput([Problem("the file is empty.", file)])
+    if looks_like_records(text):
+        from pulse.ingest.spiced import read_spiced
+
+        read_spiced(text, file, job)
+        return
     if looks_like_events(text) or (path.suffix.lower() in (".jsonl", ".ndjson") and not is_rendered(text)):
         defaults = {"deal": options.deal, "at": None if options.at_us is None else iso(options.at_us)}
         raws = parse_events(text.encode(), {name: value for name, value in defaults.items() if value})
@@ -70,17 +82,17 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
         return
     # Imported here so that loading events does not wait for the other readers.
     from pulse.ingest.calls import read_call
-    from pulse.ingest.exports import read_snapshot
+    from pulse.ingest.crm_files import read_snapshot
     from skills.files.crm_export import looks_like_export
     from skills.files.transcript import looks_like_transcript
 
     is_transcript = looks_like_transcript(text)
-    if path.suffix.lower() in (".csv", ".tsv") or (not is_transcript and looks_like_export(text)):
+    if path.suffix.lower() in (".csv", ".tsv", ".xls") or (not is_transcript and looks_like_export(text)):
         read_snapshot(text, file, job)
     elif is_transcript or path.suffix.lower() in (".vtt", ".srt"):
         read_call(text, file, job, among_others)
     else:
-        kinds = "events as JSONL, a CRM's deals as CSV, or a transcript as captions, DOCX, JSON or `Name: text` lines"
+        kinds = "events as JSONL, a CRM's tables, or a transcript as captions, DOCX, JSON or `Name: text` lines"
         raise InvalidInput([Problem(f"Pulse cannot tell what this is. It reads {kinds}.", file)])
 
 

@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\u200e\u200f\ufeff]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -35,6 +39,14 @@ def plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell)
 
 
+def stored_form(value: object) -> Any:
+    """An amount or a day as an event holds it."""
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return value.isoformat() if isinstance(value, date) else value
+
+
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name without letter case, accents, spacing or punctuation."""
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", name).casefold())

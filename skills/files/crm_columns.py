@@ -1,120 +1,155 @@
-"""Which line of a CRM export is the header, and which column holds what."""
+"""Which line of a CRM's table is the header, what the table lists, and which column holds what."""
 
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from skills.files.amount_cells import read_currency
-from skills.files.cells import BadCell, fold
+from skills.files.cells import fold
+from skills.files.crm_map import IGNORE, ColumnMap
+from skills.files.crm_names import ENTERED, NAMES, SINCE, TRACKED, WAS, Kind, amount_unit, kind_of, recognise, roles
 from skills.files.table import HEADER_WITHIN_LINES, Header, header_candidates
 
-# Where a file has two names for one thing, the earlier wins. "Amount in company currency" is left out on purpose:
-# it is not in the currency that the Currency column gives.
-NAMES: Mapping[str, tuple[str, ...]] = {
-    "id": ("Record ID", "hs_object_id", "Deal ID", "Opportunity ID", "ID de registro", "ID"),
-    "name": ("Deal Name", "Opportunity Name", "Nombre del negocio", "Name", "Deal"),
-    "crm_stage": ("Deal Stage", "StageName", "Etapa del negocio", "Stage"),
-    "pipeline": ("Pipeline", "Deal Pipeline"),
-    "amount": ("Amount", "Deal Amount", "Deal Value", "Valor"),
-    "currency": ("Currency", "deal_currency_code", "Deal Currency", "Currency Code", "CurrencyIsoCode", "Moneda"),
-    "close_date": ("Close Date", "Closed Date", "Closing Date", "Expected Close Date", "Fecha de cierre"),
-    "created": ("Create Date", "Created Date", "hs_createdate", "Fecha de creación", "Created At", "Created"),
-    "owner": ("Deal owner", "Opportunity Owner", "Propietario del negocio", "Owner", "hubspot_owner_id", "OwnerId"),
-    "forecast_category": ("Forecast category", "hs_manual_forecast_category", "ForecastCategoryName"),
-    "lost_reason": ("Closed Lost Reason", "Lost Reason", "Loss Reason"),
-    "is_won": ("Is Closed Won", "hs_is_closed_won", "IsWon"),
-    "is_lost": ("Is closed lost", "hs_is_closed_lost"),
-    "is_closed": ("Is Deal Closed?", "hs_is_closed", "IsClosed"),
-    "is_deleted": ("IsDeleted",),
-}
-REQUIRED = ("id", "crm_stage")
-
-_KNOWN = {fold(name): (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names)}
 _ONLY_DEALS_HAVE = frozenset({"crm_stage", "pipeline", "amount", "close_date", "forecast_category"})
-_HISTORY_MARKS = frozenset(
-    {"fromstage", "tostage", "oldstage", "newstage", "oldvalue", "newvalue", "dateentered", "dateexited"}
-    | {"changedat", "changedate", "enteredat", "opportunityhistorykey"}
-)
-_AMOUNT_IN = re.compile(r"(?:deal[ _])?(?:amount|value)[ _]*(?:in )?[(\[]?([^()\[\]]+)[)\]]?", re.IGNORECASE)
+_LIKE_AN_ID = re.compile(r"#|(?:\b|_)(?:id|no|nr|number|ref|reference|key)\.?$|[a-z](?-i:I[Dd])$", re.IGNORECASE)
+_OF_SOMETHING_ELSE = re.compile(r"account|company|contact|owner|phone|user|\bof\b", re.IGNORECASE)
+
+
+class UnknownLayout(InvalidInput):
+    """No line of the file has the headings that its kind of table needs. A column map may supply them."""
 
 
 @dataclass(frozen=True)
 class Layout:
     header: Header
-    index: Mapping[str, int]  # By the keys of NAMES.
-    currency: str | None  # From a heading such as "Amount (EUR)".
+    kind: Kind
+    index: Mapping[str, int]  # By role.
+    column_map: ColumnMap | None = None
+    faults: tuple[str, ...] = ()
 
     def name(self, role: str) -> str:
         return self.header.names[self.index[role]]
 
+    @property
+    def currency(self) -> str | None:
+        """From a heading such as "Amount (EUR)"."""
+        unit = amount_unit(self.name("amount")) if "amount" in self.index else None
+        return read_currency(unit) if unit else None
 
-def roles(names: Iterable[str]) -> set[str]:
-    return {known[0] for name in names if (known := _recognise(name))}
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The roles that every row fills. The first says which deal or company it is."""
+        if self.kind == "companies":
+            return (self._first_of("company.id", "company.name", "company.domain"),)
+        if self.kind == "deals":
+            return self._first_of("id", "name", "company.name"), "crm_stage"
+        has_past_values = any(role.startswith(WAS) for role in self.index)
+        return self._first_of("id", "name"), *(() if has_past_values else ("changed_at",))
+
+    @property
+    def missing(self) -> list[str]:
+        held = self.index.keys()
+        wanted = list(self.keys)
+        if self.kind == "deals" and "id" not in held and not self.column_map and any(map(is_like_an_id, self.unread)):
+            wanted[0] = "id"  # Made-up IDs would double every deal once that column is mapped.
+        if self.kind == "history" and "changed_at" in wanted and not held & set(TRACKED):
+            wanted += ["field", "new_value"] if held & {"field", "new_value"} else ["crm_stage"]
+        wanted += [role.replace(WAS, SINCE, 1) for role in held if role.startswith(WAS)]
+        return [role for role in wanted if role not in held]
+
+    @property
+    def unread(self) -> list[str]:
+        read = set(self.index.values())
+        return [name for at, name in enumerate(self.header.names) if name and at not in read]
+
+    def _first_of(self, *wanted: str) -> str:
+        return next((role for role in wanted if role in self.index), wanted[0])
+
+
+def is_like_an_id(heading: str) -> bool:
+    return bool(_LIKE_AN_ID.search(heading)) and not _OF_SOMETHING_ELSE.search(heading)
 
 
 def is_deal_like(header: Header) -> bool:
-    found = roles(header.names)
+    found = roles(header.names, "deals")
     about_deals = sum(fold(name).startswith(("deal", "opportunity")) for name in header.names)
     return max(len(found), about_deals) >= 2 and bool(about_deals or found & _ONLY_DEALS_HAVE)
 
 
-def find_header(text: str) -> Header | None:
-    """The first line with the required columns, or else the line that comes nearest."""
-    nearest, most = None, 0
+def nearest_layout(text: str, maps: Sequence[ColumnMap] = ()) -> Layout | None:
+    """By the first line with the columns that are needed, or else by the line that comes nearest."""
+    nearest = None
     for header in header_candidates(text):
-        found = roles(header.names)
-        if found.issuperset(REQUIRED):
-            return header
-        if len(found) > most:
-            nearest, most = header, len(found)
+        layout = _layout_under(header, maps)
+        if not layout.missing:
+            return layout
+        if len(layout.index) > (len(nearest.index) if nearest else 0):
+            nearest = layout
     return nearest
 
 
-def find_layout(text: str, file: str) -> Layout:
-    header = find_header(text)
-    if header is None:
-        fault = f"no header in the first {HEADER_WITHIN_LINES} lines" if text.strip() else "the file is empty"
-        raise InvalidInput([Problem(f"{fault}. A deals export has the columns 'Record ID' and 'Deal Stage'.", file)])
-    folded = {fold(name) for name in header.names}
-    # A table that has its own ID beside the opportunity's lists something other than opportunities.
-    if folded & _HISTORY_MARKS or {"id", "opportunityid"} <= folded:
-        fault = "this is a history of changes to deals, not a list of deals. Export the deals, one to a row."
-        raise InvalidInput([Problem(fault, file, header.line)])
+def find_layout(text: str, file: str, maps: Sequence[ColumnMap] = ()) -> Layout:
+    layout = nearest_layout(text, maps)
+    if layout is None:
+        fault = (
+            f"no header that Pulse knows in the first {HEADER_WITHIN_LINES} lines"
+            if text.strip()
+            else "the file is empty"
+        )
+        raise UnknownLayout([Problem(f"{fault}. A deals export has the columns 'Record ID' and 'Deal Stage'.", file)])
+    if layout.missing:
+        raise UnknownLayout([Problem(_lacks(role, layout), file, layout.header.line) for role in layout.missing])
+    if layout.faults:
+        raise InvalidInput([Problem(fault, file, layout.header.line) for fault in layout.faults])
+    return layout
 
+
+def layout_of(header: Header, kind: Kind, column_map: ColumnMap | None = None) -> Layout:
+    """A heading that the map does not list keeps its usual meaning, unless the map gives that to another."""
+    known = []
+    for at, name in enumerate(header.names):
+        role = column_map.role_of(name) if column_map else None
+        if role != IGNORE and (found := (role, -1) if role else recognise(name, kind)):
+            known.append((found, at))
+    known.sort()
     index: dict[str, int] = {}
     faults = []
-    known = sorted((found, at) for at, name in enumerate(header.names) if (found := _recognise(name)))
     for position, (found, at) in enumerate(known):
         first = index.setdefault(found[0], at)
         if position and known[position - 1] == (found, first):
-            faults.append(f"columns {first + 1} and {at + 1} both hold {NAMES[found[0]][0]!r}. Remove or rename one.")
-    faults += [_missing(role, header) for role in REQUIRED if role not in index]
-    if faults:
-        raise InvalidInput([Problem(fault, file, header.line) for fault in faults])
-    unit = _amount_unit(header.names[index["amount"]]) if "amount" in index else None
-    return Layout(header, index, read_currency(unit) if unit else None)
+            faults.append(
+                f"columns {first + 1} and {at + 1} both hold {_usual(found[0], kind)!r}. Remove or rename one."
+            )
+    # Beside the day a deal was engaged, or its value at the close, the close date is a fact and not a forecast.
+    is_fact = index.keys() & {"closed_amount", f"{ENTERED}Engaging"} and "closed" not in index
+    if is_fact and (date_at := index.get("close_date")) is not None:
+        name = header.names[date_at]
+        if fold(name) == "closedate" and not (column_map and column_map.role_of(name)):
+            index["closed"] = index.pop("close_date")
+    return Layout(header, kind, index, column_map, tuple(faults))
 
 
-def _recognise(name: str) -> tuple[str, int] | None:
-    """The role of a column, and the rank of this name for it."""
-    if len(name) > 60 or "%" in name:
-        return None
-    return ("amount", len(NAMES["amount"])) if _amount_unit(name) else _KNOWN.get(fold(name))
+def _layout_under(header: Header, maps: Sequence[ColumnMap]) -> Layout:
+    plain = layout_of(header, kind_of(header.names))
+    fitting = [it for it in maps if it.overlap(header.names)]
+    for column_map in sorted(fitting, key=lambda it: (-it.overlap(header.names), len(it.columns))):
+        # A history shares most headings with its deals, and must not be taken for them.
+        is_whole = all(column_map.role_of(name) for name in header.names if name)
+        if column_map.table == plain.kind or is_whole or (plain.missing and plain.kind != "history"):
+            layout = layout_of(header, column_map.table, column_map)
+            lost_its_id = "id" in column_map.columns.values() and "id" not in layout.index
+            if not (layout.missing or lost_its_id):
+                return layout
+    return plain
 
 
-def _amount_unit(name: str) -> str | None:
-    """The currency in "Amount (EUR)". No other note will do: "Amount (thousands)" holds something else."""
-    with suppress(BadCell):
-        if found := _AMOUNT_IN.fullmatch(name):
-            read_currency(found[1])
-            return found[1]
-    return None
+def _usual(role: str, kind: Kind) -> str:
+    return (NAMES[kind].get(role) or (role,))[0]
 
 
-def _missing(role: str, header: Header) -> str:
-    wanted = NAMES[role][0]
-    unknown = [name for name in header.names if name and not _recognise(name)]
-    hint = did_you_mean(wanted, unknown)
-    return f"no {wanted!r} column.{hint} Add it to the export, or rename the column that holds it."
+def _lacks(role: str, layout: Layout) -> str:
+    wanted = _usual(role, layout.kind)
+    seems = "this seems to be a history of changes to deals, but it has " if layout.kind == "history" else ""
+    hint = did_you_mean(wanted, layout.unread)
+    return f"{seems}no {wanted!r} column.{hint} Add it to the export, or rename the column that holds it."

@@ -1,45 +1,37 @@
 """A CRM's deals export as typed rows. What could be read two ways is refused with its cause, never guessed."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
-from datetime import date
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from datetime import UTC, date, datetime, tzinfo
 from decimal import Decimal
-from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, Literal
 
-from ledger.errors import Problem, TooLarge, did_you_mean
-from skills.files.amount_cells import AmountStyle, amount_style, read_amount, read_currency
-from skills.files.cells import BadCell, fold, plain, shown
-from skills.files.crm_columns import REQUIRED, Layout, find_header, find_layout, is_deal_like
-from skills.files.crm_records import Body, Record, read_body
-from skills.files.date_cells import DateOrder, read_date, settle_order
-from skills.files.table import HEADER_WITHIN_CHARACTERS, check_size, records
+from ledger.errors import InvalidInput, Problem, TooLarge
+from ledger.record.schema import FIELDS
+from skills.files.cells import shown
+from skills.files.crm_columns import Layout, find_layout, is_deal_like, nearest_layout
+from skills.files.crm_names import ENTERED
+from skills.files.crm_records import read_body
+from skills.files.crm_rows import Rows, Values
+from skills.files.crm_values import ForecastCategory, Person, company_of, contacts_of, distinct
+from skills.files.date_cells import DateOrder
+from skills.files.table import HEADER_WITHIN_CHARACTERS, records
 
-ForecastCategory = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
-
-_FORECAST_CATEGORIES: dict[str, ForecastCategory] = {
-    **dict.fromkeys(("omitted", "omit", "notforecasted"), "omitted"),
-    "pipeline": "pipeline",
-    "bestcase": "best_case",
-    **dict.fromkeys(("commit", "forecast"), "commit"),  # Salesforce stores Commit as "Forecast".
-    **dict.fromkeys(("closed", "closedwon"), "closed"),
+_ATTRIBUTE_OF = {
+    **dict.fromkeys(("is_won", "is_lost"), "outcome"),
+    **dict.fromkeys(("company.id", "company.name", "company.domain"), "company"),
+    "contact_email": "contacts",
+    "closed_amount": "amount",
+    "closed": "close_date",
 }
-_FLAGS = {
-    **dict.fromkeys(("true", "yes", "y", "1", "1.0", "sí", "verdadero", "wahr", "vrai"), True),
-    **dict.fromkeys(("false", "no", "n", "0", "0.0", "falso", "falsch", "faux"), False),
-}
-_DATES = ("close_date", "created")
-_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+e\+?|e\+)\d+", re.IGNORECASE)
-_FORMATTED_ID = re.compile(r"""(?:="|')?(\d+|\d{1,3}(?:[, ]\d{3})+|\d{1,3}(?:\.\d{3}){2,})(?:[.,]00?)?"?""")
-_DEACTIVATED = re.compile(r"\(deactivated(?: user)?\)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class DealRow:
     line: int
-    id: str
+    id: str  # Empty if the export has no such column.
     name: str | None
     crm_stage: str
     pipeline: str | None
@@ -51,6 +43,12 @@ class DealRow:
     forecast_category: ForecastCategory | None
     lost_reason: str | None
     outcome: Literal["won", "lost"] | None  # From columns such as "Is Closed Won", never from the stage.
+    deleted: Literal[True] | None = None
+    contacts: list[Person] | None = None
+    company: dict[str, Any] | None = None
+    properties: dict[str, Any] = field(default_factory=dict)  # None for an empty cell.
+    dated: dict[str, datetime] = field(default_factory=dict)  # By role: when it entered a stage, or closed.
+    closed_amount: Decimal | None = None
 
 
 @dataclass(frozen=True)
@@ -58,14 +56,16 @@ class Export:
     rows: tuple[DealRow, ...]
     problems: tuple[Problem, ...]  # In line order. A row with a problem is not in `rows`.
     columns: frozenset[str]  # Attributes that have a column: there None means cleared, elsewhere not said.
+    notes: tuple[Problem, ...] = ()
 
 
 def looks_like_export(text: str) -> bool:
-    """Whether the text starts with a table about deals, even one that `read_export` will refuse."""
+    """Whether the text starts with a table from a CRM, even one that its reader will refuse."""
     head = text[:HEADER_WITHIN_CHARACTERS]
-    header = None if re.match(r'\s*\[?\s*\{\s*"', head) else find_header(head)
-    if header is None or not is_deal_like(header):
+    layout = None if re.match(r'\s*\[?\s*\{\s*"', head) else nearest_layout(head)
+    if layout is None or not (is_deal_like(layout.header) or (layout.kind != "deals" and not layout.missing)):
         return False
+    header = layout.header
     if header.line == 1 and ": " not in header.names[0]:
         return True
     # People list columns aloud in calls too, but what they say next is not a table.
@@ -79,100 +79,72 @@ def looks_like_export(text: str) -> bool:
     return sum(width >= header.named_width for width in widths) >= needed
 
 
-def read_export(text: str, file: str, *, date_order: DateOrder | None = None) -> Export:
+def read_export(
+    text: str, file: str, layout: Layout | None = None, *, date_order: DateOrder | None = None, zone: tzinfo = UTC
+) -> Export:
     """Raises InvalidInput for a fault of the whole file, and TooLarge past a limit."""
-    check_size(text, file)
-    text = text.removeprefix("\ufeff")
-    layout = find_layout(text, file)
-    body = read_body(text, layout, file)
-    style = amount_style(filter(None, (record.cells.get("amount") for record in body.records)), layout.header.separator)
-    readers = _cell_readers(layout, _date_order(body, layout, date_order, file))
+    layout = layout or find_layout(text, file)
+    if layout.kind != "deals":
+        raise InvalidInput(
+            [Problem(f"this is a table of {layout.kind}, not a list of deals.", file, layout.header.line)]
+        )
+    table = Rows(read_body(text, layout, file), layout, file, date_order, zone)
+    properties = [role for role in layout.index if role in FIELDS]
+    dated = [role for role in layout.index if role.startswith(ENTERED) or role in ("closed", "stage_since")]
 
-    problems = list(body.problems)
-    by_id: dict[str, list[tuple[int, DealRow | None]]] = {}
-    for record in body.records:
-        values, faults = _read_cells(record, readers, style, layout.currency)
-        problems += [Problem(fault, file, record.line, layout.name(role)) for role, fault in faults.items()]
-        if "id" in values:
-            by_id.setdefault(values["id"], []).append((record.line, None if faults else _row(record.line, values)))
+    by_id: dict[str | int, list[tuple[int, DealRow | None]]] = {}
+    for line, values, is_sound in table:
+        if contradiction := _contradiction(values):
+            table.refuse(line, *contradiction)
+        row = _row(line, values, properties, dated) if is_sound and not contradiction else None
+        by_id.setdefault(values.get("id", line), []).append((line, row))
 
     rows = []
     for deal_id, ((line, row), *repeats) in by_id.items():
-        if repeats and (conflicts := list(_conflicts(deal_id, line, row, repeats))):
-            problems += [Problem(fault, file, at, layout.name("id")) for at, fault in conflicts]
+        if repeats and (conflicts := list(_conflicts(str(deal_id), line, row, repeats))):
+            for at, fault in conflicts:
+                table.refuse(at, "id", fault)
+        elif row and repeats:  # A report with contact roles has a row for each contact.
+            people = [person for _, it in [(line, row), *repeats] if it for person in it.contacts or ()]
+            rows.append(replace(row, contacts=distinct(people) or None))
         elif row:
             rows.append(row)
-    return Export(tuple(rows), tuple(sorted(problems, key=lambda problem: problem.line or 0)), _columns(layout))
+    columns = {_ATTRIBUTE_OF.get(role, role) for role in layout.index} & {it.name for it in fields(DealRow)}
+    return Export(tuple(rows), table.in_line_order(), frozenset(columns), tuple(table.notes))
 
 
-def _date_order(body: Body, layout: Layout, given: DateOrder | None, file: str) -> DateOrder:
-    dated = [(role, layout.name(role)) for role in _DATES if role in layout.index]
-    own = ((record.line, name, record.cells[role]) for record in body.records for role, name in dated)
-    others = (
-        (record.line, name, cell.strip())
-        for record in body.records
-        for name, cell in zip(body.other_date_columns, record.other_dates, strict=True)
-    )
-    return settle_order(own, others, given, file)
-
-
-def _cell_readers(layout: Layout, order: DateOrder) -> dict[str, Callable[[str], object]]:
-    readers: dict[str, Callable[[str], object]] = {
-        "id": _read_id,
-        "currency": read_currency,
-        "owner": _read_owner,
-        "forecast_category": _read_forecast_category,
-        **dict.fromkeys(_DATES, partial(read_date, order=order)),
-        **dict.fromkeys(("is_won", "is_lost", "is_closed", "is_deleted"), _read_flag),
-    }
-    return {role: reader for role, reader in readers.items() if role in layout.index}
-
-
-def _read_cells(
-    record: Record, readers: dict[str, Callable[[str], object]], style: AmountStyle, currency: str | None
-) -> tuple[dict[str, Any], dict[str, str]]:
-    """The value of each filled cell that can be read, and the fault of each that cannot, both by role."""
-    values: dict[str, Any] = {}
-    faults = {role: "is empty. Every deal needs one." for role in REQUIRED if not record.cells[role]}
-    for role, cell in record.cells.items():
-        if cell:
-            try:
-                values[role] = readers[role](cell) if role in readers else cell
-            except BadCell as error:
-                faults[role] = str(error)
-    if "amount" in values:
-        try:
-            stated = values.get("currency") or currency
-            values["amount"], values["currency"] = read_amount(values["amount"], style, stated)
-        except BadCell as error:
-            faults["amount"] = str(error)
+def _contradiction(values: Mapping[str, Any]) -> tuple[str, str] | None:
     if values.get("is_won") and values.get("is_lost"):
-        faults["is_lost"] = "the deal is marked both won and lost. Correct one of them."
-    elif values.get("is_closed") is False and (values.get("is_won") or values.get("is_lost")):
-        faults["is_closed"] = "the deal is marked open, but also won or lost. Correct one of them."
-    if values.get("is_deleted"):
-        faults["is_deleted"] = "the deal is deleted in the CRM. Leave deleted records out of the export."
-    return values, faults
+        return "is_lost", "the deal is marked both won and lost. Correct one of them."
+    if values.get("is_closed") is False and (values.get("is_won") or values.get("is_lost")):
+        return "is_closed", "the deal is marked open, but also won or lost. Correct one of them."
+    return None
 
 
-def _row(line: int, values: dict[str, Any]) -> DealRow:
+def _row(line: int, values: Values, properties: Sequence[str], dated: Sequence[str]) -> DealRow:
     get = values.get
     # Salesforce has no flag for lost: it is closed and not won.
     lost = get("is_lost", get("is_closed") and get("is_won") is False)
     return DealRow(
         line=line,
-        id=values["id"],
+        id=get("id", ""),
         name=get("name"),
         crm_stage=values["crm_stage"],
         pipeline=get("pipeline"),
-        amount=get("amount"),
+        amount=get("closed_amount") or get("amount", get("closed_amount")),
         currency=get("currency"),
-        close_date=get("close_date"),
+        close_date=values["closed"].date() if "closed" in values else get("close_date"),
         created=get("created"),
         owner=get("owner"),
         forecast_category=get("forecast_category"),
         lost_reason=get("lost_reason"),
-        outcome="won" if get("is_won") else "lost" if lost else None,
+        outcome="won" if get("is_won") else "lost" if lost else get("outcome"),
+        deleted=get("deleted") or None,
+        contacts=contacts_of(values) or None,
+        company=company_of(values) or None,
+        properties={name: get(name) for name in properties},
+        dated={role: values[role] for role in dated if role in values},
+        closed_amount=get("closed_amount"),
     )
 
 
@@ -181,45 +153,5 @@ def _conflicts(
 ) -> Iterator[tuple[int, str]]:
     """Nothing says which of two differing rows is current, so neither is taken."""
     for other_line, other in repeats:
-        if (other and replace(other, line=line)) != row:
+        if (other and replace(other, line=line, contacts=row.contacts if row else None)) != row:
             yield other_line, f"{shown(deal_id)} is on lines {line} and {other_line} with different content. Keep one."
-
-
-def _columns(layout: Layout) -> frozenset[str]:
-    columns = {field.name for field in fields(DealRow)} & layout.index.keys()
-    return frozenset(columns | {"outcome"} if layout.index.keys() & {"is_won", "is_lost"} else columns)
-
-
-def _read_id(cell: str) -> str:
-    """The ID without a spreadsheet's number format, which would otherwise make a second deal of the same one."""
-    if cell.isascii() and cell.isdigit():
-        return cell
-    if _SCIENTIFIC.fullmatch(cell):
-        raise BadCell(
-            cell,
-            "is an ID that a spreadsheet has rounded to scientific notation, so its digits are lost. "
-            "Export again and load the file without saving it in Excel, or format the column as text.",
-        )
-    if cell.startswith("#") and not any(map(str.isdigit, cell.removeprefix("#DIV/0"))):
-        raise BadCell(cell, "is a spreadsheet error, not an ID. Put the deal's ID back.")
-    found = _FORMATTED_ID.fullmatch(plain(cell))
-    return re.sub(r"\D", "", found[1]) if found else cell
-
-
-@lru_cache(maxsize=1024)
-def _read_owner(cell: str) -> str | None:
-    return _DEACTIVATED.sub("", cell).strip() or None
-
-
-@lru_cache(maxsize=1024)
-def _read_forecast_category(cell: str) -> ForecastCategory:
-    if category := _FORECAST_CATEGORIES.get(fold(cell)):
-        return category
-    labels = ("Not forecasted", "Pipeline", "Best case", "Commit", "Closed won")
-    raise BadCell(cell, f"is not a forecast category.{did_you_mean(cell, labels)} Use one of: {', '.join(labels)}.")
-
-
-def _read_flag(cell: str) -> bool:
-    if (flag := _FLAGS.get(cell.lower())) is None:
-        raise BadCell(cell, "is neither true nor false. Use true, false, yes or no.")
-    return flag

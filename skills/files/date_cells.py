@@ -6,7 +6,7 @@ dateutil is not used: it swaps day and month cell by cell, and fills what is mis
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -24,7 +24,11 @@ _TIME = re.compile(
     r"(?:T|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.? ?m\.?)? ?[a-z]{0,4} ?(?:[+-]\d\d?(?::?\d\d)?)?$",
     re.IGNORECASE,
 )
-_DAY_AND_MINUTE = re.compile(r"([-0-9/.]+) \d\d?:\d\d")  # Several times quicker than searching for _TIME.
+_CLOCK = re.compile(
+    r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?([a-z]*) ?(?:([+-])(\d\d?):?(\d\d)?)?$",
+    re.IGNORECASE,
+)
+_DAY_AND_MINUTE = re.compile(r"([-0-9/.]+) \d\d?:\d\d(?::\d\d)?")  # Several times quicker than searching for _TIME.
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 _NAMED_MONTH = re.compile(
@@ -32,7 +36,7 @@ _NAMED_MONTH = re.compile(
     r"(?:(\d\d?)(?:st|nd|rd|th)?[-/. ]*([^\W\d]+)|([^\W\d]+)[-/. ]+(\d\d?)(?:st|nd|rd|th)?)[-/., ]+(\d{4}|\d\d)",
     re.IGNORECASE,
 )
-_EXCEL_SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?")
+_EXCEL_SERIAL = re.compile(r"([2-7]\d{4})(?:[.,](\d+))?")
 _EPOCH = re.compile(r"(\d{10})(?:\d{3})?(?:\.0)?")
 
 
@@ -67,6 +71,29 @@ def read_date(cell: str, order: DateOrder) -> date:
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise BadCell(cell, "is a timestamp that a spreadsheet has rounded. Load the export without saving it again.")
     raise BadCell(cell, "is not a date between 1900 and 2199. Write it as YYYY-MM-DD, or leave the cell empty.")
+
+
+def read_moment(cell: str, order: DateOrder, zone: tzinfo) -> datetime:
+    """To the second. A day alone means its start, and a time with no zone of its own is in `zone`."""
+    start, text = datetime.combine(read_date(cell, order), time.min, zone), plain(cell)
+    if found := _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(found[1]), UTC)
+    if found := _EXCEL_SERIAL.fullmatch(text):
+        return start + timedelta(seconds=round(float(f"0.{found[2] or 0}") * 86_400))
+    if not (found := _CLOCK.search(text)):
+        return start
+    hours, minutes, seconds, half, name, sign, east_hours, east_minutes = found.groups("")
+    try:
+        hour = int(hours) % 12 + 12 * (half in "pP") if half and int(hours) <= 12 else int(hours)
+        moment = start.replace(hour=hour, minute=int(minutes), second=int(seconds or 0))
+        if sign or name.upper() in ("Z", "UTC", "GMT"):
+            east = timedelta(hours=int(east_hours or 0), minutes=int(east_minutes or 0))
+            return moment.replace(tzinfo=timezone(-east if sign == "-" else east))
+    except ValueError:
+        raise BadCell(cell, "is not a time of day. Write it as YYYY-MM-DD HH:MM.") from None
+    if name and name.upper() != moment.tzname():
+        raise BadCell(cell, "names a time zone that is not the workspace's. Give an offset such as -05:00 instead.")
+    return moment
 
 
 def _survey(cells: Iterable[DateCell]) -> tuple[dict[DateOrder, DateCell], DateCell | None]:

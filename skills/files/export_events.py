@@ -1,74 +1,79 @@
 """A CRM export is a snapshot: it yields an event only for a deal that it shows changed."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
-from decimal import Decimal
-from functools import reduce
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
 from ledger.errors import Problem, did_you_mean
-from ledger.events import Entry, canonical
-from ledger.record.crm import ATTRIBUTES, patch
+from ledger.events import EXPORT_SOURCE, Entry, canonical
+from ledger.record.crm import is_sighting, patch
 from ledger.record.params import StageMap
 from ledger.times import iso
-from skills.files.crm_export import DealRow, Export
+from skills.files.crm_companies import updated
+from skills.files.export_rows import Row, state
 
-SOURCE = "crm-export"
-Row = tuple[int, str, dict[str, Any]]  # Its line, its deal, and what it says.
-
-
-def rows_of(export: Export) -> list[Row]:
-    return [(row.line, row.id, _attributes(row, export.columns)) for row in export.rows]
+HISTORY_SOURCE, COMPANIES_SOURCE = "crm-history", "crm-companies"
+_USER_ID = re.compile(r"005[0-9A-Za-z]{12}(?:[0-5A-Z]{3})?")
 
 
-def fingerprint(rows: Iterable[Row]) -> str:
-    """The same for one export however it was saved or sorted."""
-    return sha256(canonical({deal: said for _, deal, said in rows}).encode()).hexdigest()[:16]
+def fingerprint(things: Iterable[Any]) -> str:
+    """The same for one table however it was saved or sorted."""
+    return sha256("\n".join(sorted(map(canonical, things))).encode()).hexdigest()[:16]
 
 
-def unmapped(rows: Iterable[Row], stages: StageMap, file: str) -> tuple[list[Row], list[Problem]]:
+def unmapped(
+    rows: Iterable[Row], is_known: Callable[[Mapping[str, Any]], object], stages: StageMap
+) -> tuple[list[Row], list[Problem]]:
     """The rows whose stage is in the map, and a problem for each stage that is not."""
     mapped: list[Row] = []
-    lines: dict[str, list[int]] = {}
+    strays: dict[str, list[Row]] = {}
     for row in rows:
-        if stages.find(row[2]):
+        if is_known(row.said):
             mapped.append(row)
         else:
-            lines.setdefault(row[2]["crm_stage"], []).append(row[0])
+            strays.setdefault(row.said["crm_stage"], []).append(row)
     return mapped, [
         Problem(
             f"the stage {name[:100]!r}, on {len(found):,} of the rows, is not in the stage map."
-            f"{did_you_mean(name, stages.stages) if len(lines) < 100 else ''}"
+            f"{did_you_mean(name, stages.stages) if len(strays) < 100 else ''}"
             " Add it to stages.yaml in the workspace.",
-            file,
-            found[0],
+            found[0].file,
+            found[0].line,
         )
-        for name, found in lines.items()
+        for name, found in strays.items()
     ]
 
 
-def changes(
-    rows: Iterable[Row], at_us: int, known: Mapping[str, Sequence[Entry]]
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """`known` is each deal's `deal` events. An event carries the whole row, so it is right whatever arrives later."""
+def change(row: Row, at_us: int, at: str, known: Sequence[Entry]) -> dict[str, Any] | None:
+    """`known` is the deal's `deal` events. An event carries the whole row, so it is right whatever arrives later."""
+    key, said = f"{EXPORT_SOURCE}:{at}", row.said
+    if earlier := [entry for entry in known if entry.at_us <= at_us]:
+        before = state(earlier)
+        stored = next((entry.data for entry in earlier if entry.key == key), None)
+        if "company" in said:
+            said = said | {"company": updated((stored or before).get("company", {}), said["company"])}
+        # A Salesforce export with no table of users has only the ID of an owner whom Pulse knows by name.
+        named = (stored or before).get("owner")
+        if named and _USER_ID.fullmatch(said.get("owner", "")) and not _USER_ID.fullmatch(named):
+            said = said | {"owner": named}
+        is_known = patch(before, said) == before and any(is_sighting(entry.data) for entry in earlier)
+        if is_known and not stored and _has_properties(earlier, said.get("properties", {})):
+            return None
+    return {"type": "deal", "key": key, "deal": row.deal, "at": at, "source": EXPORT_SOURCE, **said}
+
+
+def move_event(deal: str, at_us: int, said: Mapping[str, Any]) -> dict[str, Any]:
+    """Keyed by its content, so that histories that overlap, or tell of different attributes, never conflict."""
     at = iso(at_us)
-    key = f"{SOURCE}:{at}"
-    for line, deal, said in rows:
-        earlier = sorted(entry for entry in known.get(deal, ()) if entry.at_us <= at_us)
-        before = reduce(patch, (entry.data for entry in earlier), dict[str, Any]())
-        if patch(before, said) != before or any(entry.key == key for entry in earlier):
-            yield line, {"type": "deal", "key": key, "deal": deal, "at": at, "source": SOURCE, **said}
+    key = f"{HISTORY_SOURCE}:{at}:{fingerprint([said])[:8]}"
+    return {"type": "deal", "key": key, "deal": deal, "at": at, "source": HISTORY_SOURCE, "past": True, **said}
 
 
-def _attributes(row: DealRow, columns: frozenset[str]) -> dict[str, Any]:
-    values = {name: getattr(row, name, None) for name in ATTRIBUTES}
-    said = {name: _plain(value) for name, value in values.items() if value is not None}
-    cleared = [name for name in ATTRIBUTES if name in columns and name not in said]
-    return said | ({"clears": cleared} if cleared else {})
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Decimal):
-        return float(value)
-    return value.isoformat() if isinstance(value, date) else value
+def _has_properties(entries: Sequence[Entry], wanted: Mapping[str, Any]) -> bool:
+    """As the CRM last said them: an empty cell that was always empty does not undo an imported record."""
+    if not wanted:
+        return True
+    said = (entry.data.get("properties", {}) for entry in entries if entry.data.get("source") == EXPORT_SOURCE)
+    held = {field: value for properties in said for field, value in properties.items()}
+    return all(held.get(field) == value for field, value in wanted.items())

@@ -5,15 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
+from typing import NamedTuple
 
 from ledger.errors import Problem, TooLarge
 from ledger.inputs import MAX_DOCUMENT_CHARS
+from skills.files.cells import tidy
 
 SEPARATORS = ",;\t|"
 MAX_LINES = 1_048_576  # A full Excel sheet; HubSpot splits an export at 1,000,000 rows.
 MAX_CHARACTERS = MAX_DOCUMENT_CHARS  # An export is kept whole in the ledger.
 HEADER_WITHIN_LINES = 50
 HEADER_WITHIN_CHARACTERS = 250_000
+
+
+class TableText(NamedTuple):
+    file: str  # As messages name it: `deals.csv`, `export.zip/deals.csv` or `book.xlsx[Deals]`.
+    text: str
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,9 @@ def header_candidates(text: str) -> Iterator[Header]:
 
     `csv.Sniffer` goes by counts alone, which titles and decimal commas throw off.
     """
-    lines = list(islice(StringIO(text[:HEADER_WITHIN_CHARACTERS], newline=""), HEADER_WITHIN_LINES + 5))
+    lines = list(
+        islice(StringIO(text[:HEADER_WITHIN_CHARACTERS].removeprefix("\ufeff"), newline=""), HEADER_WITHIN_LINES + 5)
+    )
     for index, line in enumerate(lines[:HEADER_WITHIN_LINES]):
         for separator in SEPARATORS:
             if separator not in line and '"' not in line:
@@ -50,7 +59,7 @@ def header_candidates(text: str) -> Iterator[Header]:
             except csv.Error:
                 continue
             if len(names) > 1:
-                yield Header(index + 1, separator, tuple(" ".join(name.split()) for name in names))
+                yield Header(index + 1, separator, tuple(" ".join(tidy(name).split()) for name in names))
 
 
 def records(text: str, header: Header, file: str) -> Iterator[tuple[int, list[str]] | Problem]:

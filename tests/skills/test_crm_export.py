@@ -85,10 +85,11 @@ def test_other_kinds_of_amount_are_not_the_amount(name: str) -> None:
         ("", "the file is empty"),
         (ACME + BOLT, "no header"),
         ("Record ID,Deal Name,Deal Stge\n1,Acme,Won\n", "no 'Deal Stage' column. Did you mean 'Deal Stge'?"),
-        ("Deal Name,Deal Stage\nAcme,Won\n", "no 'Record ID' column"),
+        ("Opp #,Deal Name,Deal Stage\n7,Acme,Won\n", "no 'Record ID' column"),
+        ("Deal Stage,Amount\nWon,5\n", "no 'Record ID' column"),
         ("Record ID,Deal Stage,Amount,amount\n1,Won,1,2\n", "columns 3 and 4 both hold 'Amount'"),
         ("Id,OpportunityId,StageName,Amount\nh1,o1,Won,5\n", "history of changes"),
-        ("Deal ID,Deal Stage,Date entered\n1,Won,2026-01-01\n", "history of changes"),
+        ("Deal ID,Deal Stage,Date entered\n1,Won,2026-01-01\n", "not a list of deals"),
         (HEADER + ACME + "Record ID,Deal Stage,Deal Name,Amount\n2,Won,Bolt,1\n", "deals.csv:3: a second header"),
     ],
 )
