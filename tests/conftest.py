@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from ledger.logs import configure_logs
 from ledger.store import Store
 from tests.support.commands import Pulse, need
+from tests.support.crm import Desk
 from tests.support.deals import day
 from tests.support.postgres import Postgres, find_binaries
 
@@ -58,3 +59,8 @@ def samples():
     if not os.environ.get("PULSE_TEST_SAMPLES"):
         pytest.skip("PULSE_TEST_SAMPLES does not name a folder of third-party samples")
     return Path(os.environ["PULSE_TEST_SAMPLES"])
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return Desk(tmp_path)
