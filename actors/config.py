@@ -7,11 +7,11 @@ from functools import cached_property
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 import orjson
-from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, StringConstraints, ValidationInfo, field_validator
 
 from actors import deal_health
 from actors.deal import Concern, Policy
@@ -20,7 +20,7 @@ from ledger.editable import Editable
 from ledger.errors import InvalidInput, did_you_mean
 from ledger.events import DEAL_STREAM, PARTITIONS, RESERVED, STREAM_OF, WORKSPACE_STREAM, canonical
 from ledger.inputs import SourceKind
-from ledger.record.contact import person_id
+from ledger.record.persons import person_id
 from ledger.store import Store
 from predicates.files import EditableFile
 from predicates.language import compile_rule
@@ -29,14 +29,16 @@ from predicates.rules import Rules
 from roles.brief import Brief, Name
 from roles.loader import load_briefs
 from skills.manifest import SKILLS
+from skills.services.settings import Address, Connection, Variable
 
 SETTINGS = "pulse.yaml"
 GOLDEN = "golden/"
+Domain = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[\w-]+(\.[\w-]+)+$")]
 
 
 class Webhook(Editable):
     name: Name
-    url_from: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]  # The environment variable: a URL is often a secret.
+    url_from: Variable  # The environment variable: a URL is often a secret.
     events: list[
         Literal[
             "handoff", "gate_regression", "ownership_moved", "owner_changed", "ack_request", "rep_notice", "escalation",
@@ -65,6 +67,9 @@ class Settings(Editable):
     deal_cache_mb: PositiveFloat = 768
     supervision: Supervision = Field(default_factory=Supervision)
     webhooks: list[Webhook] = []
+    domains: list[Domain] = []
+    public_url: Address | None = None
+    connections: list[Connection] = []
 
     @field_validator("people")
     @classmethod
@@ -76,12 +81,12 @@ class Settings(Editable):
                 raise ValueError(f"{name!r} is not one of the people.{did_you_mean(name, names)}")
         return people
 
-    @field_validator("webhooks")
+    @field_validator("webhooks", "connections")
     @classmethod
-    def _have_names_of_their_own(cls, webhooks: list[Webhook]) -> list[Webhook]:
-        if len({webhook.name for webhook in webhooks}) < len(webhooks):
-            raise ValueError("two webhooks have the same name. Rename one.")
-        return webhooks
+    def _have_names_of_their_own(cls, listed: list[Any], info: ValidationInfo) -> list[Any]:
+        if len({it.name for it in listed}) < len(listed):
+            raise ValueError(f"two {info.field_name} have the same name. Give each a `name` of its own.")
+        return listed
 
     @field_validator("time_zone")
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from actors import asks, gates
+from actors import asks, gates, qualifying
 from actors.deal import Deal, Decision, Policy
 from actors.merges import carried_over
 from actors.reviews import agenda
@@ -67,6 +67,10 @@ class DealHealth:
         if len(reopenings_us) >= deal.course["cycle"]:
             deal.decide(Decision("reopened", reopenings_us[-1], {"cycle": len(reopenings_us) + 1, "cause": entry.key}))
             deal.held = {}
+        if "company" in entry.data:
+            said = deal.history.tracks[qualifying.FIT].entries if qualifying.FIT in deal.history.tracks else ()
+            is_own = all(it.data["source"] == qualifying.SOURCE for it in said)
+            deal.decide(*qualifying.verdicts(self._rules.icp, deal.facts(), entry.at_us, is_own))
         if deal.owner != former and not self._policy.team.is_same(deal.owner, former):
             asks.on_new_owner(self._policy, deal, former, entry, arrival)
 

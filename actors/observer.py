@@ -85,6 +85,8 @@ class Observer:
         if merge := facts.course["merge"]:  # Sending it again finishes one that a crash cut short.
             self._requests.append(make_event("merge", merge["key"], parse_us(merge["at"]), merge))
             return
+        if facts.is_gone():
+            return
         self._keep(findings.of_deal(rules, deal.id, facts, now_us), snapshot["is_quiet"])
         if due or rules.gate_due(facts):
             self._requests.append(review_of(deal.id, deal.length, deal.latest_us))

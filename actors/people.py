@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from zoneinfo import ZoneInfo
 
 from ledger.editable import Editable
-from ledger.record.contact import person_id
+from ledger.record.persons import person_id
 from ledger.times import from_us, to_us
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]

@@ -12,6 +12,18 @@ conformance: 2
 #   - {name: Pat Lindqvist, role: pm}
 people: []
 
+# The company's own mail domains. Whoever has an address there is a seller. Those of the people above count too.
+domains: []
+
+# Services that `pulse serve` reads, and `pulse doctor` tests. Keys that end in _from name an environment variable.
+# connections:
+#   - {kind: hubspot, token_from: HUBSPOT_TOKEN}
+#   - {kind: grain, token_from: GRAIN_TOKEN}
+#   - {kind: calendar, name: calendar-ana, person: Ana Ruiz, url_from: ANA_CALENDAR_URL}
+#   - {kind: docusign, secret_from: DOCUSIGN_CONNECT_KEY}
+#   - {kind: leads, name: website, token_from: LEADS_TOKEN}
+connections: []
+
 # The days that count while a handoff waits for its answer.
 working_days: [mon, tue, wed, thu, fri]
 holidays: []

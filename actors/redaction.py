@@ -16,6 +16,7 @@ _FIXED = frozenset({
     "type", "key", "deal", "at", "source", "field", "retracts", "document", "into", "merged_from", "cause", "gate_id",
     "clause", "flag", "kind", "side", "status", "persona", "outcome", "forecast_category", "currency", "crm_stage",
     "pipeline", "direction", "role", "state", "band", "model_version", "prompt_version", "clears",
+    "finding", "cursor", "origin", "channel", "answers", "choice", "id", "answer",
 })  # fmt: skip
 _OWN_WORDS = ("quote", "reason", "note")
 _UNTOUCHED = ("forgotten", "erasure")
@@ -41,9 +42,9 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
     for name in _OWN_WORDS if is_theirs else ():
         if data.get(name) and (name != "reason" or kind == "waiver"):
             data[name] = masked(data[name], [(0, len(data[name]))])
-    if "people" in data:
-        data["people"] = [person for person in data["people"] if not gone.is_one(person)]
-    if kind == "document":
+    for name in {"people", "addresses"} & data.keys() if kind == "activity" else ():
+        data[name] = [person for person in data[name] if not gone.is_one(person)]
+    if kind == "document" or (kind == "unplaced" and "text" in data):
         data["text"] = masked(data["text"], [*their_spans, *_turns(data["text"], gone)])
     return canonical(_without_names(data, gone))
 

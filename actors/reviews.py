@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from actors.asks import timeouts
 from actors.deal import Decision, Policy
+from actors.qualifying import verdicts
 from ledger.events import Event, make_event
 from ledger.record.facts import Facts, World
 from ledger.times import DAY_US, iso, parse_us
@@ -20,9 +21,10 @@ class Agenda(NamedTuple):
 
 def agenda(policy: Policy, snapshot: Snapshot, now_us: int, world: World) -> Agenda:
     facts = assess(policy.rules, snapshot, max(now_us, snapshot["last_us"]), world)
-    if facts.course["merge"]:
+    if facts.is_gone():
         return Agenda(facts, [], None)
-    every = [*timeouts(policy, facts), *_concerns(policy, facts, snapshot["is_quiet"], now_us)]
+    unjudged = verdicts(policy.rules.icp, facts, now_us)  # The profile has come after the deal.
+    every = [*unjudged, *timeouts(policy, facts), *_concerns(policy, facts, snapshot["is_quiet"], now_us)]
     wake_us = min((it.at_us for it in every), default=None)
     return Agenda(facts, [it for it in every if it.at_us <= now_us], wake_us)
 

@@ -8,7 +8,8 @@ import orjson
 
 from ledger import cache
 from ledger.events import DEAL_STREAM, RESERVED, Entry, to_entry
-from ledger.record.history import COURSE
+from ledger.record.contact import is_call
+from ledger.record.history import COURSE, CRM
 from ledger.store import Store
 from predicates.replay import Snapshot, replay
 from predicates.rules import Rules
@@ -47,8 +48,8 @@ def up_to(entries: list[Entry], until_us: int | None) -> list[Entry]:
     if until_us is None:
         return entries
     revised: dict[str, int] = {}
-    for at_us, _, kind, data, _ in entries:
-        if at_us > until_us and kind == "activity" and "document" in data and data["source"].casefold() != "rep":
+    for entry in entries:
+        if entry.at_us > until_us and is_call(entry) and (data := entry.data)["source"].casefold() != "rep":
             revised[data["document"]] = max(data.get("revision", 0), revised.get(data["document"], 0))
     return [
         entry
@@ -83,9 +84,9 @@ def recorded(
 
 
 def snapshots(store: Store, rules: Rules, until_us: int | None = None) -> Iterator[tuple[str, Snapshot]]:
-    """Deals that have been merged into another are left out."""
+    """Deals that have been deleted, or merged into another, are left out."""
     for deal in recorded(store, rules, until_us):
-        if not survivor_of(snapshot := deal.derived()):
+        if not survivor_of(snapshot := deal.derived()) and not snapshot["parts"][CRM]["attributes"].get("deleted"):
             yield deal.id, snapshot
 
 

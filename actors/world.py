@@ -22,8 +22,14 @@ def world_at(store: Store, config: Config, moment_us: int, until_us: int | None 
     # An export shows the CRM as it was at that moment. It promises no next one, so an old one is simply ignored.
     exports = store.latest(WORKSPACE_STREAM, "crm_export", until_us, body=False, scope=EXPORT_SOURCE)
     fresh = [it for it in (Source(it.scope, ("crm",), 0, it.at_us) for it in exports) if not is_stale(it, moment_us)]
+    sources = [*sources_at(store, config, until_us), *fresh]
+
+    def covered(owner: str | None) -> dict[str, float]:
+        return covered_days([it for it in sources if not it.owners or owner in it.owners], moment_us, is_stale)
+
     return World(
-        covered_days([*sources_at(store, config, until_us), *fresh], moment_us, is_stale),
+        covered(None),
         last_note(store, "stage_durations", until_us).get("median_days", {}),
         last_note(store, "value_measured", until_us).get("top_tenth_from", {}),
+        {owner: covered(owner) for source in sources for owner in source.owners},
     )

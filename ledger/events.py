@@ -24,7 +24,8 @@ _TYPES_OF = {
         "concern_noted", "band_noted",
     ),
     WORKSPACE_STREAM: (
-        "source_heartbeat", "crm_export", "crm_people", "configured", "stage_durations", "trigger_set", "trigger_fired",
+        "source_heartbeat", "crm_export", "crm_people", "source_cursor", "unplaced", "dequeued",
+        "configured", "stage_durations", "trigger_set", "trigger_fired",
         "ledger_fault", "supervisor_escalation", "supervisor_resumed", "forgotten", "erasure",
     ),
     OBSERVER_STREAM: ("observer_finding", "observer_heartbeat", "value_measured"),
@@ -39,6 +40,7 @@ DOCUMENTS = frozenset({"document", "crm_export"})
 EXPORT_SOURCE = "crm-export"  # Of exports of deals. Histories and lists of companies have other sources.
 # Keys and deal ids that only Pulse may use.
 RESERVED = "pulse:"
+LEAD_PREFIX = "lead-"  # Of the ids of deals that Pulse opens itself.
 FORMAT_VERSION = 1
 # News that is this old on arrival is history, whoever sends it.
 HISTORY_AFTER_US = 30 * DAY_US

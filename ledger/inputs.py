@@ -20,7 +20,7 @@ Band = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
 SourceKind = Literal["calls", "calendar", "mail", "crm"]
 CrmAttribute = Literal[
     "name", "amount", "currency", "crm_stage", "pipeline", "forecast_category", "close_date", "created", "owner",
-    "outcome", "lost_reason", "contacts", "company", "channel", "deleted",
+    "outcome", "lost_reason", "contacts", "company", "channel", "referred_by", "deleted",
 ]  # fmt: skip
 
 
@@ -71,6 +71,7 @@ class DealIn(OnDeal, total=False):
     contacts: Annotated[list[Someone], Field(max_length=1_000)]
     company: Company
     channel: Literal["inbound", "outbound", "referral"]
+    referred_by: Label
     deleted: bool
     clears: list[CrmAttribute]
     properties: dict[str, Any]
@@ -85,6 +86,10 @@ class EvidenceIn(OnDeal, total=False):
     status: Literal["present", "absent"]
     retracts: Name
     confirms: bool
+    finding: Name  # The key of the finding that this confirms.
+    confirmed_by: Label
+    answers: Name  # The question that was tapped.
+    choice: Label
     unsure: bool  # It counts for nothing until someone confirms it.
     subject: Label
     persona: Literal["user", "champion", "decider"]
@@ -100,13 +105,18 @@ class EvidenceIn(OnDeal, total=False):
 
 
 class ActivityIn(OnDeal):
-    """A meeting held, a meeting booked, or a mail."""
+    """A meeting held, booked or called off, a mail, or news of a contract that is out for signing."""
 
-    kind: Literal["meeting", "booking", "email"]
+    kind: Literal["meeting", "booking", "cancellation", "email", "signature"]
+    state: NotRequired[Literal["sent", "opened", "declined", "voided", "completed"]]
     people: NotRequired[People]
+    addresses: NotRequired[People]  # The buyers', by which later meetings find this deal.
     sellers: NotRequired[People]
     side: NotRequired[Literal["buyer", "seller"]]
     scheduled_for: NotRequired[Moment]
+    title: NotRequired[Label]
+    sequence: NotRequired[Count]  # The calendar's own count of changes.
+    changed: NotRequired[Moment]
     topics: NotRequired[Annotated[list[Name], Field(max_length=100)]]
     document: NotRequired[Name]
     revision: NotRequired[Count]
@@ -173,6 +183,13 @@ class HeartbeatIn(Sourced, total=False):
     covers: list[SourceKind]
     covered_from: Moment
     covered_until: Moment
+    owners: People  # It speaks only for the deals of these people.
+
+
+class CursorIn(Sourced):
+    """Where a live source's next poll begins."""
+
+    cursor: dict[str, Any]
 
 
 class CrmExportIn(Sourced):
@@ -191,6 +208,21 @@ class CrmPeopleIn(Sourced):
     people: Annotated[list[Someone], Field(max_length=50_000)]
 
 
+class UnplacedIn(Sourced):
+    """A call, meeting or signature that has not found its deal. Its key starts with its id."""
+
+    kind: Literal["call", "meeting", "signature"]
+    origin: Name
+    details: dict[str, Any]
+    text: NotRequired[Text]
+
+
+class DequeuedIn(Sourced):
+    """The unplaced item that is its key has found its deal, or belongs to none."""
+
+    by: NotRequired[Label]
+
+
 INPUTS: dict[str, Any] = {
     "deal": DealIn,
     "evidence": EvidenceIn,
@@ -203,6 +235,9 @@ INPUTS: dict[str, Any] = {
     "merge": MergeIn,
     "review": ReviewIn,
     "source_heartbeat": HeartbeatIn,
+    "source_cursor": CursorIn,
     "crm_export": CrmExportIn,
+    "unplaced": UnplacedIn,
+    "dequeued": DequeuedIn,
     "crm_people": CrmPeopleIn,
 }

@@ -20,7 +20,9 @@ from ledger.times import DAY_US, iso, to_us
 MAX_VALUE_CHARS = 20_000
 YEARS = range(1970, 2201)
 _ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, DEAD_LETTER}
+_SENT_BY_PULSE = ("crm_export", "source_cursor", "unplaced", "dequeued")
 _ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind", "direction")
+_NEEDED = {"booking": ("scheduled_for",), "email": ("side",), "signature": ("state", "document")}
 _NONE = frozenset({"no", "none", "false", "nobody", "no one", "nothing", "absent"})
 
 
@@ -140,7 +142,7 @@ def _problem(kind: str, error: ErrorDetails) -> Problem:
 
 
 def _wrong_type(kind: object) -> str:
-    accepted = f" Send one of: {', '.join(it for it in INPUTS if it != 'crm_export')}."
+    accepted = f" Send one of: {', '.join(it for it in INPUTS if it not in _SENT_BY_PULSE)}."
     if kind is None:
         return f"this is required.{accepted}"
     if isinstance(kind, str) and kind in _ANSWERED_BY_AGENTS:
@@ -185,9 +187,9 @@ def _finish_deal(data: dict[str, Any]) -> None:
 
 
 def _finish_activity(data: dict[str, Any]) -> None:
-    needed = {"booking": "scheduled_for", "email": "side"}.get(data["kind"])
-    if needed and needed not in data:
-        raise _refuse(needed, f"this is required when `kind` is {data['kind']!r}.")
+    for needed in _NEEDED.get(data["kind"], ()):
+        if needed not in data:
+            raise _refuse(needed, f"this is required when `kind` is {data['kind']!r}.")
     _finish_moments(data)
 
 
@@ -198,7 +200,7 @@ def _finish_merge(data: dict[str, Any]) -> None:
 
 
 def _finish_moments(data: dict[str, Any]) -> None:
-    for name in ("scheduled_for", "until", "covered_from", "covered_until"):
+    for name in ("scheduled_for", "changed", "until", "covered_from", "covered_until"):
         if name in data:
             _moment(data, name)
 

@@ -200,6 +200,12 @@ class Store:
     def has(self, stream: str, scope: str, key: str) -> bool:
         return any(self.find(stream, {scope: [key]}))
 
+    def has_scope_like(self, stream: str, prefix: str) -> bool:
+        """The range is for the index. The order of text in PostgreSQL goes by its letters first."""
+        near = events.c.scope.between(prefix, f"{prefix}zzzz"), events.c.scope.startswith(prefix)
+        with transaction(self.engine) as connection:
+            return bool(connection.scalar(sa.select(sa.exists().where(events.c.stream == stream, *near))))
+
     def read(
         self, stream: str, scopes: Iterable[str] | None = None, types: Collection[str] | None = None, body: bool = True
     ) -> Iterator[Stored]:

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import canonical
 from ledger.inputs import Band
+from ledger.intake import check_value
 from ledger.record.facts import SIGNALS, Facts
 from ledger.record.history import COURSE
 from ledger.record.params import STAGES, Basis, StageMap
@@ -16,28 +17,33 @@ from ledger.record.schema import FIELDS, INDICES
 from ledger.record.variables import Variable, deal_variables
 from ledger.times import HOUR_US
 from predicates.files import EditableFile, Model, Place
+from predicates.icp import IdealCustomer
 from predicates.language import Predicate, RuleError, compile_rule
-from predicates.rules import Cap, Clause, Flag, Gate, Play, Rules
+from predicates.rules import Cap, Clause, Flag, Gate, Play, Question, Rules
 from predicates.shapes import (
+    TODAY,
     ClauseShape,
     FlagsFile,
     ForecastFile,
     GatesFile,
+    MeetingsFile,
     ObserverFile,
     ParamsFile,
     PeopleFile,
     PlaysFile,
+    QuestionsFile,
 )
 
 GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER = (
     f"predicates/{name}.json" for name in ("gates", "plays", "flags", "forecast", "params", "people", "observer")
 )
-STAGE_MAP = "stages.yaml"
-RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER, STAGE_MAP)
+QUESTIONS, MEETINGS = "predicates/questions.json", "predicates/meetings.json"
+STAGE_MAP, ICP = "stages.yaml", "icp.yaml"
+RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER, QUESTIONS, MEETINGS, STAGE_MAP, ICP)
 # Earlier versions of gates. The ledger keeps this text with the others, and it is no file of the workspace.
 RETIRED = "ledger:retired-gates.json"
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
-DERIVATION_VERSION = 3
+DERIVATION_VERSION = 4
 
 Variables = Mapping[str, Variable]
 # These read a source and the time.
@@ -60,8 +66,12 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
     flags, forecast = loader.shape(FLAGS, FlagsFile), loader.shape(FORECAST, ForecastFile)
     params, stages = loader.shape(PARAMS, ParamsFile), loader.shape(STAGE_MAP, StageMap)
     people, observer = loader.shape(PEOPLE, PeopleFile), loader.shape(OBSERVER, ObserverFile)
+    questions, meetings = loader.shape(QUESTIONS, QuestionsFile), loader.shape(MEETINGS, MeetingsFile)
     if not (gates and plays and flags and forecast and params and stages and people and observer):
         raise InvalidInput(loader.problems)
+    if not (questions and meetings and (icp := loader.shape(ICP, IdealCustomer))):
+        raise InvalidInput(loader.problems)
+    loader.check_meetings(meetings, [it.id for it in gates.gates])
     loader.check_params(params)
     loader.check_people(people, [it.id for it in gates.gates])
     loader.unique(GATES, ["gates"], [gate.id for gate in gates.gates])
@@ -110,6 +120,10 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         {(gate.id, gate.version): gate for gate in retired},
         people,
         tuple((move, when) for move, when in conditions if move.on),
+        loader.rule(QUESTIONS, ["asked_when"], "asked_when", questions.asked_when, for_edges),
+        loader.questions(questions, for_edges),
+        meetings,
+        icp,
         loader.rule(OBSERVER, ["stale_when"], "stale_when", observer.stale_when, _OF_A_SOURCE),
         observer.contradictions_from,
         {str(stage): band for stage, band in forecast.stage_bands.items()},
@@ -215,6 +229,27 @@ class _Loader:
             )
             for n, flag in enumerate(file.flags)
         )
+
+    def questions(self, file: QuestionsFile, variables: Variables) -> tuple[Question, ...]:
+        self.unique(QUESTIONS, ["questions"], [it.id for it in file.questions])
+        for n, question in enumerate(file.questions):
+            self.among(QUESTIONS, ["questions", n, "field"], [question.field], FIELDS, "a field")
+            for label, value in question.choices.items() if question.field in FIELDS else ():
+                try:
+                    if value is not False:
+                        check_value(question.field, "2027-01-04" if value == TODAY else value)
+                except InvalidInput as invalid:
+                    self.refuse(QUESTIONS, ["questions", n, "choices", label], invalid.problems[0].message)
+        return tuple(
+            Question(it, self.rule(QUESTIONS, ["questions", n, "when"], f"question {it.id}", it.when, variables))
+            for n, it in enumerate(file.questions)
+        )
+
+    def check_meetings(self, file: MeetingsFile, gates: list[str]) -> None:
+        yes_no = [name for name, spec in FIELDS.items() if spec.is_yes_no]
+        for n, sign in enumerate(file.signs):
+            self.among(MEETINGS, ["signs", n, "field"], [sign.field], yes_no, "a yes-or-no field")
+            self.among(MEETINGS, ["signs", n, "after_gate"], filter(None, [sign.after_gate]), gates, "a gate")
 
     def check_params(self, file: ParamsFile) -> None:
         self.among(PARAMS, ["by_stage"], file.by_stage, file.params, "a parameter")

@@ -13,4 +13,13 @@ def fields_without_producer(rules: Rules) -> dict[str, list[str]]:
         for reader, found in readers.items()
     }
     waiting = {field: [reader for reader, names in read.items() if field in names] for field in FIELDS}
-    return {field: found for field, found in waiting.items() if found and not FIELDS[field].producer}
+    return {field: found for field, found in waiting.items() if found and not producers_of(field, rules)}
+
+
+def producers_of(field: str, rules: Rules) -> list[str]:
+    found = {
+        FIELDS[field].producer: True,
+        "calendars": any(sign.field == field for sign in rules.meetings.signs),
+        "a tap": any(question.shape.field == field for question in rules.questions),
+    }
+    return [name for name, fills in found.items() if name and fills]

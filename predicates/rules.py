@@ -10,8 +10,9 @@ from ledger.record.history import CRM, WAIVERS
 from ledger.record.params import Basis
 from ledger.record.variables import Variable
 from ledger.record.world import Source
+from predicates.icp import IdealCustomer
 from predicates.language import Predicate
-from predicates.shapes import CapShape, FlagShape, MoveShape, PeopleFile, PlayShape
+from predicates.shapes import CapShape, FlagShape, MeetingsFile, MoveShape, PeopleFile, PlayShape, QuestionShape
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,12 @@ class Cap:
 
 
 @dataclass(frozen=True)
+class Question:
+    shape: QuestionShape
+    when: Predicate
+
+
+@dataclass(frozen=True)
 class Rules:
     basis: Basis
     gates: tuple[Gate, ...]
@@ -99,6 +106,10 @@ class Rules:
     retired: Mapping[tuple[str, int], Gate]  # Earlier versions, which deals may be pinned to.
     people: PeopleFile
     moves: tuple[tuple[MoveShape, Predicate], ...]  # Those that are switched on and wait on a condition.
+    asked_when: Predicate
+    questions: tuple[Question, ...]
+    meetings: MeetingsFile
+    icp: IdealCustomer
     stale_when: Predicate
     contradictions_from: int
     stage_bands: Mapping[str, str]
@@ -148,6 +159,8 @@ class Rules:
 
     def passes(self, gate: Gate, facts: Facts) -> bool:
         """A lost deal is handed to nobody. What it inherits was passed before it was lost."""
+        if facts.crm["attributes"].get("deleted"):
+            return False
         if self.is_inherited(gate, facts):
             return True
         return not any(gate.blocks(clause, facts) for clause in gate.clauses) and facts.outcome() != "lost"

@@ -10,6 +10,7 @@ from ledger.record.params import RecordParams, Stage
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,60}$")]
 Sentence = Annotated[str, Field(min_length=1, max_length=1_000)]
+TODAY = "$today"  # As the value of a choice.
 Role = Literal["owner", "manager", "md", "pm", "am", "deal_desk"]
 
 
@@ -112,3 +113,35 @@ class ObserverFile(Editable):
     version: PositiveInt
     stale_when: Any
     contradictions_from: PositiveInt
+
+
+class QuestionShape(Editable):
+    id: Id
+    field: str
+    when: Any
+    ask: Sentence
+    choices: dict[Sentence, Any] = {"yes": True, "no": False}  # Each button, and its value. false records an absence.
+    again: bool = True  # After a no, ask again once the buyer has been heard from.
+
+
+class QuestionsFile(Editable):
+    version: PositiveInt
+    asked_when: Any
+    questions: list[QuestionShape]
+
+
+class SignShape(Editable):
+    """What a meeting's title shows."""
+
+    field: str
+    when: Literal["booked", "held"]
+    words: Annotated[list[Sentence], Field(min_length=1)]
+    unless: list[Sentence] = []
+    sure: bool = True  # If not, a person confirms it.
+    after_gate: Id | None = None  # It is sure only for a meeting that comes after this gate.
+
+
+class MeetingsFile(Editable):
+    version: PositiveInt
+    signs: list[SignShape]
+    recorders: list[str]  # The domains of note-taking bots, which are nobody.

@@ -12,7 +12,7 @@ from predicates.replay import Snapshot
 from predicates.rules import Clause, Flag, Gate, Play, Rules, failing
 
 BANDS: tuple[str, ...] = get_args(Band)
-_SHOWN = ("name", "amount", "currency", "close_date", "crm_stage", "pipeline", "owner", "lost_reason")
+_SHOWN = ("name", "amount", "currency", "close_date", "crm_stage", "pipeline", "owner", "lost_reason", "channel")
 
 
 def facts_of(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Facts:
@@ -34,7 +34,11 @@ def assess(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Facts
         it.shape.stage for it in rules.plays if plays.get(it.shape.id, "not_due") != "not_due"
     )
     furthest = facts.verdicts["furthest_stage"] = _furthest([stage, crm_stage.stage if crm_stage else None])
-    raised = [] if outcome else [flag for flag in rules.flags if _is_raised(flag, facts, profile, furthest)]
+    raised = (
+        []
+        if outcome or facts.is_gone()
+        else [flag for flag in rules.flags if _is_raised(flag, facts, profile, furthest)]
+    )
     facts.verdicts["flags"] = {flag.shape.id for flag in raised}
     for play in rules.plays:
         if play.shape.edge:
@@ -60,6 +64,7 @@ def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: Wo
         "id": deal,
         **{name: attributes.get(name) for name in _SHOWN},
         "outcome": outcome,
+        "deleted": attributes.get("deleted", False),
         "stage": stage,
         "edge": _edge(facts, due, outcome),
         "crm_ahead": not outcome and furthest != stage,

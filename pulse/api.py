@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import orjson
 from fastapi import Depends, FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -15,16 +16,21 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from actors.batches import Batch
 from ledger.errors import Conflict, InvalidInput, NotFound, Problem, PulseError, TooLarge, Unavailable, did_you_mean
+from ledger.intake import explain
 from ledger.times import now_us
 from pulse.metrics import Metrics
 from pulse.moments import parse_moment
 from pulse.openapi import describe
 from pulse.reading import Reader
 from pulse.reloading import Minder
+from pulse.sources import hooks
+from pulse.sources.polling import Poller
 from pulse.status import workspace_status
+from pulse.tap_routes import tap_routes
 from roles.handle import CapDenied
 from skills.files.event_lines import Reading, conflict, parse_events
 from skills.manifest import SKILLS
+from skills.services.source import Forged
 from supervisor.router import Router
 
 MAX_REQUEST_BYTES = 64 * 2**20
@@ -40,10 +46,19 @@ class Busy(Unavailable):
     """Too much is already waiting to be written."""
 
 
-_STATUS = {Conflict: 409, InvalidInput: 422, TooLarge: 413, NotFound: 404, CapDenied: 403, Busy: 429, Unavailable: 503}
+_STATUS = {
+    Conflict: 409,
+    InvalidInput: 422,
+    TooLarge: 413,
+    NotFound: 404,
+    CapDenied: 403,
+    Forged: 401,
+    Busy: 429,
+    Unavailable: 503,
+}
 
 
-def build_app(minder: Minder, authors: Mapping[str, str]) -> ASGIApp:
+def build_app(minder: Minder, poller: Poller, authors: Mapping[str, str]) -> ASGIApp:
     """`authors` gives the name that is stamped on events, by token."""
     app = FastAPI(
         title="Pulse",
@@ -53,9 +68,14 @@ def build_app(minder: Minder, authors: Mapping[str, str]) -> ASGIApp:
         dependencies=[Depends(_refuse_unknown_options)],
     )
     reader, agents, metrics = minder.reader, minder.agents, Metrics()
-    for kind in (PulseError, HTTPException):
+    for kind in (PulseError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, lambda _, error: _refusal(error))
     app.add_route("/v1/events", _Intake(reader, minder.router, metrics).post, methods=["POST"])
+
+    async def hook(request: Request) -> Response:
+        return _json(await hooks.receive(request.path_params["name"], request, minder, poller))
+
+    app.add_route(hooks.PREFIX + "{name}", hook, methods=["POST"])
     AsOf = Annotated[str | None, Query(description="A past moment, such as 2027-01-04")]
 
     def moment(as_of: str | None) -> int | None:
@@ -97,6 +117,7 @@ def build_app(minder: Minder, authors: Mapping[str, str]) -> ASGIApp:
     async def prometheus() -> Response:
         return Response(metrics.text(await whole_status()), media_type=CONTENT_TYPE_LATEST)
 
+    app.include_router(tap_routes(minder))
     describe(app.openapi())
     return _Guard(app, authors)
 
@@ -113,7 +134,7 @@ class _Guard:
         known = [author for token, author in self._authors.items() if compare_digest(token, given.strip())]
         if known and scheme.lower() == b"bearer":
             scope["user"] = known[0]
-        elif scope["path"] != "/healthz":
+        elif scope["path"] != "/healthz" and not scope["path"].startswith(hooks.PREFIX):
             advice = "Send `Authorization: Bearer` with PULSE_API_TOKEN, or with the workspace's api_token file."
             await _json({"error": advice}, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
             return
@@ -201,6 +222,8 @@ def _too_large() -> TooLarge:
 def _refusal(error: Exception, **extra: Any) -> Response:
     if isinstance(error, HTTPException):
         return _json({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError):
+        error = InvalidInput([Problem(explain(it), field=str(it["loc"][-1])[:100]) for it in error.errors()])
     status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 500)
     if isinstance(error, InvalidInput):
         listed = error.problems[:_LISTED_PROBLEMS]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ledger.events import NEWS, Entry
-from ledger.record.contact import person_id
 from ledger.record.normalise import normalise
+from ledger.record.persons import person_id
 from ledger.record.roles import ROLES
 from ledger.record.schema import FIELDS
 

@@ -8,7 +8,7 @@ from actors.batches import Batch, Receipt, total
 from actors.shard import MAX_EVENTS_A_DEAL
 from ledger.errors import Conflict, InvalidInput, Problem, PulseError, TooLarge
 from ledger.events import DEAL_STREAM, STREAM_OF, Event
-from pulse.writing import Destination
+from pulse.writing import Sender
 from skills.files.event_lines import Line, Reading, conflict
 
 OPERATOR = "operator"
@@ -25,7 +25,7 @@ class Loaded:
 
 def load(
     reading: Reading,
-    destination: Destination,
+    destination: Sender,
     *,
     skills: Sequence[str] = (),
     backfill: bool = False,

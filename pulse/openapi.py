@@ -25,7 +25,8 @@ def describe(document: dict[str, Any]) -> None:
     document["security"] = [{"token": []}]
     schemas = components.setdefault("schemas", {})
     for kind, shape in INPUTS.items():
-        schemas[kind] = TypeAdapter(shape).json_schema()
+        schemas[kind] = TypeAdapter(shape).json_schema(ref_template=_REFERENCE)
+        schemas |= schemas[kind].pop("$defs", {})
         schemas[kind]["properties"]["type"] = {"const": kind}
     schemas["Record"] = Record.model_json_schema(ref_template=_REFERENCE)
     schemas |= schemas["Record"].pop("$defs")
@@ -50,5 +51,17 @@ def describe(document: dict[str, Any]) -> None:
                 },
             },
             "responses": {str(status): {"description": says} for status, says in _ANSWERS.items()},
+        }
+    }
+    document["paths"]["/v1/hooks/{name}"] = {
+        "post": {
+            "summary": "A connection's webhook, in its sender's own format",
+            "security": [],
+            "parameters": [{"name": "name", "in": "path", "required": True, "schema": {"type": "string"}}],
+            "responses": {
+                "200": {"description": "Taken"},
+                "401": {"description": "The signature or token is missing, wrong or too old"},
+                **{str(status): {"description": _ANSWERS[status]} for status in (413, 422, 503)},
+            },
         }
     }

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from actors.config import Config, recorded_texts
 from actors.stored_deals import deal_lengths, entries_of, snapshots, survivor_of, up_to
@@ -29,9 +29,13 @@ from ledger.record.schema import SPICED
 from ledger.record.world import Source
 from ledger.store import Store
 from ledger.times import iso
+from predicates.questions import taps
 from predicates.replay import Snapshot, replay
-from predicates.standing import facts_of, standing
+from predicates.standing import assess, standing
 from pulse.workspace import Workspace
+
+if TYPE_CHECKING:
+    from skills.files.sides import Sellers
 
 # Rep-private streams are never listed.
 LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream in PARTITIONS), CAP_DENIED, DEAD_LETTER)
@@ -72,9 +76,15 @@ class Reader:
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
             theirs = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
             history, snapshot, deltas = replay(rules, theirs, with_deltas=True)
-        facts = facts_of(rules, snapshot, moment_us, world)
+        facts = assess(rules, snapshot, moment_us, world)
         return {
             **whole,
+            "company": facts.crm["attributes"].get("company", {}),
+            "contacts": facts.crm["attributes"].get("contacts", []),
+            "referred_by": facts.crm["attributes"].get("referred_by"),
+            "next_meeting": iso(next_us) if (next_us := facts.next_meeting_us()) else None,
+            "envelopes": facts.contact["envelopes"],
+            "questions": [] if persona else [tap.shown() for tap in taps(rules, facts) if not tap.is_resting],
             "as_of": iso(moment_us),
             "conformance": rules.basis.conformance,
             "versions": dict(rules.versions),
@@ -115,6 +125,18 @@ class Reader:
             deal = self.entries(deal)[0].data.get("deal", deal)
         for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM]:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
+
+    def crm_people(self) -> list[dict[str, str]]:
+        lists = self.store.latest(WORKSPACE_STREAM, "crm_people")
+        return [{**it, "source": each.scope} for each in lists for it in to_entry(each).data.get("people", ())]
+
+    def sellers(self) -> "Sellers":
+        from skills.files.sides import Sellers
+
+        settings, recorders = self.config.settings, frozenset(self.config.rules.meetings.recorders)
+        people = [*(it.model_dump() for it in settings.people), *self.crm_people()]
+        known = Sellers(domains=frozenset(settings.domains), recorders=recorders)
+        return known.with_people(it.get(part) for it in people for part in ("name", "email"))
 
     def sources(self) -> list[Source]:
         return sources_at(self.store, self.config)

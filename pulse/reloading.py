@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import structlog
 
+from actors.batches import Batch, Receipt
 from actors.changes import successor
 from actors.config import Config, recorded_texts
 from ledger.errors import PulseError, Unavailable
@@ -97,3 +98,14 @@ class Minder:
             await self.agents.reload(config.texts)
             self.router.resize(config.settings.shards)
             self.reader.config = config
+
+
+class ThroughRouter:
+    """For a thread beside the web server's loop."""
+
+    def __init__(self, minder: Minder, author: str) -> None:
+        self._router, self._author, self._loop = minder.router, author, asyncio.get_running_loop()
+
+    def send(self, batch: Batch) -> Receipt:
+        sending = self._router.send(batch._replace(author=self._author))
+        return asyncio.run_coroutine_threadsafe(sending, self._loop).result()

@@ -71,9 +71,11 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
 
 async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, when_up: Callable[[str], bool]) -> None:
     from pulse.api import build_app
+    from pulse.sources.polling import Poller
 
     operator_token, url = secrets.token_urlsafe(32), _url(*listener.getsockname()[:2])
-    app = build_app(minder, {workspace.api_token(): "api", operator_token: OPERATOR})
+    poller = Poller(workspace, minder.reader)
+    app = build_app(minder, poller, {workspace.api_token(): "api", operator_token: OPERATOR})
     # `ray job stop` allows three seconds, and the actors have to be ended within them too.
     settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
     server = uvicorn.Server(settings)
@@ -94,7 +96,7 @@ async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, 
     )
     log.info("serving", url=url, workspace=str(workspace.home))
     gc.freeze()
-    watchers = [asyncio.create_task(minder.watch_files()), asyncio.create_task(minder.watch_supervisor(stop))]
+    watchers = [asyncio.create_task(it) for it in (minder.watch_files(), minder.watch_supervisor(stop), poller.run())]
     tour = asyncio.get_running_loop().run_in_executor(None, beside)
     try:
         await server.serve([listener])
@@ -133,7 +135,9 @@ def _check_port(host: str, port: int) -> None:
 
 
 def _secret_names(config: Config) -> list[str]:
-    return ["PULSE_DATABASE_URL", "PULSE_API_TOKEN", *(webhook.url_from for webhook in config.settings.webhooks)]
+    users = (*config.settings.webhooks, *config.settings.connections)
+    named = (value for user in users for key, value in user if key.endswith("_from") and value)
+    return ["PULSE_DATABASE_URL", "PULSE_API_TOKEN", *named]
 
 
 def _leave_on_signals() -> None:

@@ -10,6 +10,7 @@ from ledger.errors import Unavailable
 from ledger.events import PARTITIONS, RESERVED, WORKSPACE_STREAM
 from ledger.record.world import Source
 from ledger.times import iso, parse_us
+from pulse.ingest.inbox import Inbox
 from pulse.reading import Reader
 
 _NOT_SERVING: dict[str, Any] = {"ready": False, "failovers": 0, "actors": []}
@@ -42,6 +43,7 @@ def _of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
             }
             for it in reader.sources()
         ],
+        "inbox": len(Inbox(store).waiting),
         "observer": _observer(reader, now_us),
     }
 

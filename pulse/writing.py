@@ -29,9 +29,11 @@ SERVING = "serve.json"
 log = structlog.get_logger()
 
 
-class Destination(Protocol):
+class Sender(Protocol):
     def send(self, batch: Batch) -> Receipt: ...
 
+
+class Destination(Sender, Protocol):
     def reload(self) -> None: ...
 
     def record_builder(self) -> Callable[[], bool]:

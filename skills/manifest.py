@@ -6,6 +6,11 @@ SKILLS = {
     "read_crm_export": Manifest(("write:deal",)),
     "read_transcript": Manifest(("write:activity", "write:document")),
     "extract_evidence": Manifest(("write:evidence",)),
+    "read_calendar": Manifest(("write:activity", "write:evidence")),
+    "read_hubspot": Manifest(("write:deal", "write:activity", "write:merge")),
+    "read_grain": Manifest(("write:activity", "write:document")),
+    "read_docusign": Manifest(("write:activity", "write:evidence")),
+    "read_leads": Manifest(("write:deal", "write:activity", "write:evidence", "write:merge")),
     "post_webhook": Manifest(()),
     "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),
     "observe": Manifest(

@@ -13,8 +13,10 @@ from ledger.record.claims import Known
 from ledger.record.contact import ContactSummary
 from ledger.record.course import Course
 from ledger.record.crm import CrmSummary, outcome_of
-from ledger.record.history import CONTACT, COURSE, CRM, SLIPS, VALUES
+from ledger.record.history import CONTACT, COURSE, CRM, SLIPS, UNCONFIRMED, VALUES
+from ledger.record.normalise import normalise
 from ledger.record.params import Basis, CrmStage
+from ledger.record.persons import person_id
 from ledger.record.roles import role_name
 from ledger.record.schema import DEADLINE, EXISTS, FIELDS, GROUPS, INDICES
 from ledger.times import DAY_US, from_us
@@ -30,6 +32,7 @@ class World:
     covered_days: Mapping[str, float] = field(default_factory=dict)
     stage_days: Mapping[str, float] = field(default_factory=dict)
     top_tenth_from: Mapping[str, float] = field(default_factory=dict)  # Of open deals' amounts, by currency.
+    covered_days_of: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # For owners with own sources.
 
 
 NOTHING_KNOWN = World()
@@ -69,6 +72,14 @@ class Facts:
     def course(self) -> Course:
         course: Course = self.parts[COURSE]
         return course
+
+    def is_gone(self) -> bool:
+        """Deleted in the CRM, or merged into another deal."""
+        return bool(self.crm["attributes"].get("deleted") or self.course["merge"])
+
+    def covered_days(self, kind: str) -> float | None:
+        owner = person_id(self.crm["attributes"].get("owner", "")) if self.world.covered_days_of else ""
+        return self.world.covered_days_of.get(owner, self.world.covered_days).get(kind)
 
     def is_in_top_tenth(self) -> bool:
         attributes = self.crm["attributes"]
@@ -145,11 +156,26 @@ class Facts:
             return min((day for day in values if day >= today), default=max(values))
         return "; ".join(values) if spec.kind == "figure" else values[0]
 
+    def unconfirmed(self) -> list[dict[str, Any]]:
+        """The findings that are still worth a person's tap. Of several that say the same, the last."""
+        found: dict[tuple[str, str], dict[str, Any]] = {}
+        for finding in self.parts[UNCONFIRMED] or ():
+            name, said = finding["field"], normalise(str(finding.get("value", False)))
+            if known := self.known(name):
+                standing = {normalise(str(it)) for it in self.values(name) or [False]}
+                if said in standing or (known["at_us"] >= finding["at_us"] and not FIELDS[name].holds_many):
+                    continue
+            found[name, said] = finding
+        return list(found.values())
+
     def terms(self, index: str) -> dict[str, int]:
         return {name: sum(points[: self.count(name)]) for name, points in self.basis.params.indices[index].items()}
 
     def index(self, index: str) -> int:
         return max(0, min(100, sum(self.terms(index).values())))
+
+    def next_meeting_us(self) -> int | None:
+        return next((at_us for at_us in self.contact["bookings_us"] if at_us >= self.now_us), None)
 
     def thread_count(self) -> int:
         since_us = self.now_us - self.basis.params.thread_window_days * DAY_US

@@ -19,7 +19,10 @@ from ledger.times import parse_us
 # Events are filed on tracks: one for each field, and these.
 CRM, CONTACT, COURSE, WAIVERS, SNOOZES = "crm", "contact", "course", "waivers", "snoozes"
 MEETINGS = "meetings"  # Apart from CONTACT, which nearly every event moves, so that a gate can watch it cheaply.
+DISPUTED = "disputed"  # The fields of which something has been.
+UNCONFIRMED = "unconfirmed"  # Findings that wait for a person, and the confirmations of them.
 _TRACK_OF = {"deal": CRM, "activity": CONTACT, "waiver": WAIVERS, "snooze": SNOOZES}
+_ASKED_WITH = ("field", "value", "quote", "speaker")
 _FOLDS: dict[str, type[Claims]] = {"list": Items, "figure": Figures}
 # Parts that are not a track's own summary.
 VALUES, SLIPS, ATTRIBUTED = "values:", "slips", "attributed:"
@@ -94,9 +97,11 @@ class History(dict[str, Any]):
     def snapshot(self) -> dict[str, Any]:
         """Every part that holds something."""
         names = [part for track in list(self.tracks) for part in _DEPENDENT.get(track, (track,))]
-        return {name: self[name] for name in sorted({CRM, CONTACT, COURSE, *names}) if self[name]}
+        return {name: self[name] for name in sorted({CRM, CONTACT, COURSE, DISPUTED, *names}) if self[name]}
 
     def __missing__(self, name: str) -> Any:
+        if name == DISPUTED:  # No track stands behind it, so it is not kept.
+            return sorted({self.evidence[key].data["field"] for key in self.disputes if key in self.evidence})
         part = self[name] = self._summarise(name)
         return part
 
@@ -109,6 +114,8 @@ class History(dict[str, Any]):
             return course_of(self.tracks[name].entries) if name in self.tracks else NOT_BEGUN
         if name == MEETINGS:
             return name in self.tracks and any(map(self.is_live, self.tracks[name].entries))
+        if name == UNCONFIRMED:
+            return self._unconfirmed() if name in self.tracks else []
         if name == SLIPS:
             return self.fold(DEADLINE).slips() if self[DEADLINE] else None
         if name.startswith((VALUES, ATTRIBUTED)):
@@ -123,6 +130,15 @@ class History(dict[str, Any]):
         if name == WAIVERS:
             return {f"{data['gate_id']} {data['clause']}": f"{data['by']}: {data['reason']}" for data in found}
         return {data["flag"]: parse_us(data["until"]) for data in found}
+
+    def _unconfirmed(self) -> list[dict[str, Any]]:
+        entries = self.tracks[UNCONFIRMED].entries
+        answered = {entry.data.get("finding") for entry in entries}
+        return [
+            {"key": entry.key, "at_us": entry.at_us} | {it: entry.data[it] for it in _ASKED_WITH if it in entry.data}
+            for entry in entries
+            if "finding" not in entry.data and entry.key not in answered and self.is_live(entry)
+        ]
 
     def _start(self, name: str) -> Claims | Crm | Contact:
         if name == DEADLINE:
@@ -173,7 +189,9 @@ def _tracks_of(entry: Entry) -> list[str]:
     # A date implies that the event exists; having no date does not deny that it does.
     names = [EXISTS, DEADLINE] if field == EXISTS or (field == DEADLINE and is_present(entry)) else [field]
     if awaits_confirmation(entry):
-        names = []
+        names = [UNCONFIRMED]
+    elif "finding" in entry.data:
+        names.append(UNCONFIRMED)
     if from_buyer(entry):
         names.append(CONTACT)
     return names

@@ -5,13 +5,14 @@ from typing import Any
 from ledger.events import Entry
 from ledger.record.claims import Claims
 from ledger.record.facts import Facts
-from ledger.record.history import History, awaits_confirmation
+from ledger.record.history import History
 from ledger.record.schema import FIELDS, RISK_INDEX, SPICED
 from ledger.record.variables import quantified
 from ledger.times import iso
 
 _PROVENANCE = (
     "source", "speaker", "side", "persona", "quote", "document", "start", "end", "model_version", "prompt_version",
+    "finding", "confirmed_by",
 )  # fmt: skip
 
 
@@ -43,11 +44,9 @@ def record(facts: Facts) -> dict[str, Any]:
 
 def fields(facts: Facts, history: History) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {name: _field(name, facts, history) | {"unconfirmed": []} for name in FIELDS}
-    for entry in sorted(filter(awaits_confirmation, history.evidence.values())):
-        known = facts.known(entry.data["field"])
-        # Once a person has spoken on the field, nobody needs asking.
-        if history.is_live(entry) and not (known and known["at_us"] >= entry.at_us):
-            found[entry.data["field"]]["unconfirmed"].append(provenance(entry) | {"value": entry.data.get("value")})
+    for finding in facts.unconfirmed():
+        entry = history.evidence[finding["key"]]
+        found[finding["field"]]["unconfirmed"].append(provenance(entry) | {"value": finding.get("value")})
     return found
 
 

@@ -41,9 +41,9 @@ class Part(BaseModel):
 
 class Situation(Part):
     keyMoments: Heard = None
-    icpFit: Fact = None
+    icpFit: Annotated[bool | None, Evidence("fact", "the ICP profile")] = None
     strategicRelevance: Fact = None
-    meetingBooked: Milestone = None
+    meetingBooked: Annotated[bool | None, Evidence("milestone", "any meeting")] = None
     captureIndex: Index
     confidence: Confidence
 
@@ -95,7 +95,7 @@ class Decision(Part):
     consensusPath: Milestone = None
     deciderMeetingHeld: Milestone = None
     sponsorship: Fact = None
-    mapConfirmed: Milestone = None
+    mapConfirmed: Annotated[bool | None, Evidence("milestone", "transcripts")] = None
     workshopHeld: Milestone = None
     coverageIndex: Index
     rolesMissing: list[str]
@@ -117,7 +117,7 @@ class Commercial(Part):
     termsExchanged: Milestone = None
     concessions: Annotated[list[str] | None, Evidence("list")] = None
     tradeConverged: Milestone = None
-    paperSigned: Annotated[bool | None, Evidence("milestone", "the CRM's won stage")] = None
+    paperSigned: Annotated[bool | None, Evidence("milestone", "e-signature, the CRM's won stage")] = None
     executionReady: Milestone = None
     kickoffScheduled: Milestone = None
     onboardingLaunched: Milestone = None

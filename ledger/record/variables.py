@@ -110,12 +110,12 @@ def _activity_variables() -> dict[str, Variable]:
         "activity.unanswered_mails": contact("unanswered_mails"),
         "activity.calls_without_news": Variable("number", _calls_without_news, tracks_of(CONTACT, *FIELDS)),
         "activity.quiet_days": _clocked("number", lambda it: it.days_since(it.contact["last_buyer_us"] or it.first_us)),
-        "activity.meeting_ahead": _clocked("boolean", lambda it: (it.contact["next_meeting_us"] or 0) >= it.now_us),
+        "activity.meeting_ahead": _clocked("boolean", lambda it: it.next_meeting_us() is not None),
         "activity.days_since_broken_silence_began": _clocked(
             "number", lambda facts: facts.days_since(facts.contact["broken_silence_from_us"])
         ),
         **{
-            f"covered_days.{kind}": _clocked("number", partial(_covered_days, kind))
+            f"covered_days.{kind}": _clocked("number", partial(Facts.covered_days, kind=kind))
             for kind in (*get_args(SourceKind), "activity")
         },
     }
@@ -129,10 +129,6 @@ def _attributed(name: str, facts: Facts) -> bool:
     if not facts.known(name):
         return facts.attested(name)
     return facts.attested(name) and bool(facts.parts[ATTRIBUTED + name])
-
-
-def _covered_days(kind: str, facts: Facts) -> float | None:
-    return facts.world.covered_days.get(kind)
 
 
 def _days_until(facts: Facts, day: str | None) -> int | None:

@@ -8,6 +8,7 @@ from statistics import median
 from ledger.events import Entry
 from ledger.record.facts import Facts
 from ledger.record.params import RecordParams
+from ledger.record.persons import person_id
 from ledger.times import DAY_US, parse_us
 
 
@@ -17,6 +18,7 @@ class Source:
     covers: tuple[str, ...]
     from_us: int
     until_us: int
+    owners: tuple[str, ...] = ()  # With none, it speaks for every deal.
 
 
 def source_of(heartbeat: Entry, kinds: Mapping[str, Sequence[str]]) -> Source:
@@ -27,6 +29,7 @@ def source_of(heartbeat: Entry, kinds: Mapping[str, Sequence[str]]) -> Source:
         tuple(data.get("covers") or kinds.get(data["source"].casefold(), ["activity"])),
         parse_us(data["covered_from"]) if "covered_from" in data else 0,
         min(heartbeat.at_us, parse_us(data["covered_until"])) if "covered_until" in data else heartbeat.at_us,
+        tuple(map(person_id, data.get("owners", ()))),
     )
 
 
@@ -62,6 +65,6 @@ def top_tenth_from(deals: Iterable[Facts]) -> dict[str, float]:
     amounts: dict[str, list[float]] = defaultdict(list)
     for facts in deals:
         attributes = facts.crm["attributes"]
-        if attributes.get("amount") and not facts.outcome() and not facts.course["merge"]:
+        if attributes.get("amount") and not facts.outcome() and not facts.is_gone():
             amounts[attributes.get("currency", "")].append(attributes["amount"])
     return {currency: sorted(found, reverse=True)[(len(found) - 1) // 10] for currency, found in amounts.items()}

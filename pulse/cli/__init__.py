@@ -7,7 +7,22 @@ import sys
 import typer
 
 from ledger.errors import PulseError
-from pulse.cli import backup, check, columns, forget, golden, load, look, note, operate, queues, rules
+from pulse.cli import (
+    backup,
+    check,
+    columns,
+    connect,
+    forget,
+    golden,
+    leads,
+    load,
+    look,
+    note,
+    operate,
+    queues,
+    rules,
+    taps,
+)
 from pulse.cli.text import clean
 
 app = typer.Typer(
@@ -18,13 +33,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(operate.demo, operate.init, operate.serve, load.ingest, load.extract, columns.columns),
-    *(look.deals, look.deal, look.events, look.document, look.fields),
+    *(operate.demo, operate.init, operate.serve, load.ingest, load.extract, load.manifest, columns.columns),
+    *(connect.sync, connect.doctor, taps.inbox, taps.place, taps.questions, taps.answer),
+    *(look.deals, look.deal, look.events, look.document, look.fields, look.people),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
     *(rules.observe, rules.what_if, rules.migrate, rules.rederive),
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
     app.command()(command)
+app.add_typer(leads.leads, name="leads")
 app.add_typer(queues.dead_letters, name="dead-letters")
 app.add_typer(queues.outbox, name="outbox")
 app.add_typer(golden.golden, name="golden")

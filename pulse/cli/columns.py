@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pulse.cli import text
-from pulse.cli.load import Encoding
-from pulse.cli.shared import Json, start
+from pulse.cli.shared import Encoding, Json, start
 
 if TYPE_CHECKING:
     from ledger.record.params import StageMap

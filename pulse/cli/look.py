@@ -84,15 +84,17 @@ def fields(
 ) -> None:
     """List the fields that evidence can set."""
     from ledger.record.schema import FIELDS
+    from predicates.producers import producers_of
 
+    rules = open_reader().config.rules
     found = [
         {
             "name": name,
             "type": it.type,
             "choices": it.choices,
-            "filled_by": FIELDS[name].producer if name in FIELDS else None,
+            "filled_by": ", ".join(producers_of(name, rules)) or None if name in FIELDS else None,
         }
-        for name, it in open_reader().config.rules.variables.items()
+        for name, it in rules.variables.items()
         if variables or name in FIELDS
     ]
     if as_json:
@@ -100,3 +102,17 @@ def fields(
     else:
         rows = [(it["name"], " | ".join(it["choices"] or ()) or it["type"], it["filled_by"]) for it in found]
         text.show(text.table(("Name", "Type", "Filled by"), rows))
+
+
+def people(as_json: Json = False) -> None:
+    """List the sellers that Pulse knows: those in pulse.yaml, and the owners in a connected CRM."""
+    reader = open_reader()
+    team = reader.config.policy.team
+    found = [{"name": it.name, "email": it.email, "role": it.role, "source": "pulse.yaml"} for it in team.people]
+    for it in reader.crm_people():
+        if not (team.find(it.get("email")) or team.find(it.get("name"))):
+            found.append({"name": it.get("name"), "email": it.get("email"), "role": "rep", "source": it["source"]})
+    if as_json:
+        text.show_json(found)
+    else:
+        text.show(text.table(("Name", "Email", "Role", "From"), [list(it.values()) for it in found]))

@@ -153,6 +153,14 @@ def snooze(
     _write(deal, None, as_json, event)
 
 
+def gate_news(added: list["Entry"]) -> Iterator[str]:
+    for _, _, kind, it, _ in added:
+        if kind == "handoff":
+            yield f"{it['gate_id']} passed: {it['from_team']} hands over to {it['to_team']}."
+        elif kind == "gate_regression":
+            yield f"{it['gate_id']} no longer holds: {', '.join(it['failing'])}."
+
+
 def _owns(name: str, deal: str, reader: "Reader") -> bool:
     return reader.config.policy.team.is_same(name, reader.deal(deal, now_us())["owner"])
 
@@ -212,17 +220,8 @@ def _write(deal: str, at: str | None, as_json: bool, build: Callable[["Reader", 
         reading.admit([(None, raw | {"key": key})], "", reader.config.rules, now_us())
         loaded = load(reading, destination)
         added = [entry for entry in reader.entries(deal) if entry.key not in before]
-        new = [entry.data for entry in added]
         hints = [hint for entry in added if entry.key == key and not as_json for hint in _hints(entry, reader)]
     if as_json:
         text.show_json({"accepted": loaded.accepted, "duplicates": loaded.duplicates, "key": key})
         return
-    passed = [
-        f"{it['gate_id']} passed: {it['from_team']} hands over to {it['to_team']}."
-        for it in new
-        if it["type"] == "handoff"
-    ]
-    lapsed = [
-        f"{it['gate_id']} no longer holds: {', '.join(it['failing'])}." for it in new if it["type"] == "gate_regression"
-    ]
-    text.show([f"{'Recorded' if loaded.accepted else 'Already recorded'} as {key}.", *passed, *lapsed, *hints])
+    text.show([f"{'Recorded' if loaded.accepted else 'Already recorded'} as {key}.", *gate_news(added), *hints])

@@ -108,6 +108,8 @@ def _status_lines(state: str, found: dict[str, Any]) -> list[str]:
         lines += [f"{text.count(behind, 'record')} being rebuilt."]
     if found["dead_letters"]:
         lines += ["", f"{text.count(found['dead_letters'], 'event')} set aside: see `pulse dead-letters`."]
+    if found.get("inbox"):
+        lines += ["", f"{found['inbox']:,} in the inbox, with no deal: see `pulse inbox`."]
     if found["outbox"]:
         lines += ["", f"Outbox: {', '.join(f'{n:,} {it}' for it, n in found['outbox'].items())}. See `pulse outbox`."]
     if found["actors"]:

@@ -18,6 +18,10 @@ At = Annotated[
 AsOf = Annotated[
     str | None, typer.Option(metavar="TIME", help="As things stood then. A date means the end of that day.")
 ]
+Reps = Annotated[list[str] | None, typer.Option("--rep", metavar="NAME", help="A seller on the call. Repeat for each.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode, if not Windows-1252. Such as cp1251.")
+]
 
 
 def start(service: bool = False) -> "Workspace":

@@ -1,7 +1,7 @@
 """The pipeline and a deal's story, as lines for a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -64,6 +64,12 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
     yield f"Stage {stage}. Team {deal['team']}. Band {forecast['band']} (uncalibrated{category})."
     if holder := deal["holder"]:
         yield clean(f"With the {holder['role']}{', ' + holder['person'] if holder['person'] else ''}.")
+    if deal["next_meeting"]:
+        yield f"Next meeting {_day(deal['next_meeting'], zone)}."
+    if deal["envelopes"]:
+        yield f"Out for signing: {', '.join(deal['envelopes'].values())}."
+    if deal["deleted"]:
+        yield "Deleted in the CRM, so it is out of the pipeline."
     if deal["aliases"]:
         yield clean(f"Merged into it: {', '.join(deal['aliases'])}.")
     yield from (clean(f"  Cap: {reason}") for reason in forecast["reasons"].values())
@@ -73,13 +79,9 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
         "Snoozed": (f"{flag} until {_day(until, zone)}" for flag, until in deal["snoozed"].items()),
         "Escalations": (f"{name}: {_CONCERN[state]}" for name, state in deal["concerns"].items()),
         "Gates": _gates(deal, zone),
-        "Questions": _asks(deal, zone),
+        "Handoffs": _asks(deal, zone),
         "Plays due": (f"{it['id']} {it['name']}: {' '.join(it['missing'].values())}" for it in deal["due"]),
-        "Heard, and waiting for `pulse record` to confirm": (
-            f"{name}: {shorten(it.get('quote', it['value']), 110)} ({_who_and_when(it, zone)}) [{it['key']}]"
-            for name, field in deal["fields"].items()
-            for it in field["unconfirmed"]
-        ),
+        "To settle with `pulse answer`": (line[2:] for line in question_lines(deal["questions"])),
         "Disputed": (
             f"{it['field'] or 'not yet seen'} [{it['retracts']}] by {_who_and_when(it, zone)}"
             for it in deal["disputes"]
@@ -90,6 +92,13 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
         if found := [f"  {clean(line)}" for line in lines]:
             yield from ("", heading(title), *found)
     yield from _known(deal, zone, full)
+
+
+def question_lines(asked: Iterable[dict[str, Any]]) -> Iterator[str]:
+    for it in asked:
+        yield f"  {it['ask']} {' | '.join(it['choices'])}  [{it['id']}]"
+        if it.get("quote"):
+            yield f"    {it['speaker'] + ': ' if it['speaker'] else ''}“{shorten(it['quote'], 200)}”"
 
 
 def _flags(deal: Deal, flags: list[str]) -> Iterator[str]:

@@ -61,6 +61,8 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
 
 
 def _read(path: Path, job: Job, among_others: bool) -> None:
+    if path.is_dir():
+        raise InvalidInput([Problem("this is a folder. For one of calls, run `pulse manifest` on it.", name_of(path))])
     data, file, options = read_bytes(path), name_of(path), job.options
     if is_packed(data):
         from pulse.ingest.crm_files import read_packed
@@ -80,14 +82,22 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
         raws = parse_events(text.encode(), {name: value for name, value in defaults.items() if value})
         job.add(((number, _unless_export(raw)) for number, raw in raws), file)
         return
+    if text[:1_000].lstrip().upper().startswith("BEGIN:VCALENDAR") or path.suffix.lower() == ".ics":
+        from pulse.ingest.meetings import read_diary
+
+        read_diary(text, file, job)
+        return
     # Imported here so that loading events does not wait for the other readers.
     from pulse.ingest.calls import read_call
     from pulse.ingest.crm_files import read_snapshot
+    from pulse.ingest.manifests import looks_like_manifest, read_manifest
     from skills.files.crm_export import looks_like_export
     from skills.files.transcript import looks_like_transcript
 
     is_transcript = looks_like_transcript(text)
-    if path.suffix.lower() in (".csv", ".tsv", ".xls") or (not is_transcript and looks_like_export(text)):
+    if looks_like_manifest(text):
+        read_manifest(text, path, job)
+    elif path.suffix.lower() in (".csv", ".tsv", ".xls") or (not is_transcript and looks_like_export(text)):
         read_snapshot(text, file, job)
     elif is_transcript or path.suffix.lower() in (".vtt", ".srt"):
         read_call(text, file, job, among_others)

@@ -1,14 +1,23 @@
 """What a deal already holds of one call."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
-from ledger.errors import InvalidInput
+from ledger.errors import InvalidInput, TooLarge
 from ledger.events import Entry, to_entry
 from ledger.intake import admit
+from ledger.times import DAY_US
 from ledger.tombstones import MASK
 from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION
+from skills.files.transcript import Transcript, read_transcript
+from skills.files.turns import words_of
+
+# Two recorders that each mishear one word in ten still share half their pairs of words; two calls share few.
+_SAME_FROM = 0.45
+_PAIRS_TO_COMPARE = 150
 
 
 @dataclass(frozen=True)
@@ -69,3 +78,20 @@ def stored_call(document: str, entries: Iterable[Entry]) -> StoredCall | None:
         return None
     revision = max(entry.data.get("revision", 0) for entry in own)
     return StoredCall(revision, [entry for entry in own if entry.data.get("revision", 0) == revision], taken)
+
+
+def heard_before(transcript: Transcript, at_us: int, entries: Iterable[Entry]) -> str | None:
+    """The stored call that is this meeting as another recorder heard it: of the same day, in much the same words."""
+    near = [it for it in entries if it.type == "document" and abs(it.at_us - at_us) < DAY_US]
+    if not near or len(own := _word_pairs(transcript)) < _PAIRS_TO_COMPARE:
+        return None
+    for entry in near:
+        with suppress(InvalidInput, TooLarge):
+            other = _word_pairs(read_transcript(entry.data["text"], ""))
+            if len(own & other) > _SAME_FROM * len(own | other):
+                return str(entry.data["document"])
+    return None
+
+
+def _word_pairs(transcript: Transcript) -> set[tuple[str, str]]:
+    return set(pairwise(word for turn in transcript.turns for word in words_of(turn.text)))

@@ -64,6 +64,11 @@ skills:
   - read_crm_export
   - read_transcript
   - extract_evidence
+  - read_calendar
+  - read_hubspot
+  - read_grain
+  - read_docusign
+  - read_leads
   - post_webhook
 
 spawns: []

@@ -8,6 +8,9 @@ reads:
   - source_heartbeat
   - crm_export
   - crm_people
+  - source_cursor
+  - unplaced
+  - dequeued
   - configured
   - stage_durations
   - trigger_set
@@ -23,6 +26,9 @@ writes:
   - source_heartbeat
   - crm_export
   - crm_people
+  - source_cursor
+  - unplaced
+  - dequeued
   - configured
   - stage_durations
   - trigger_set

@@ -37,11 +37,13 @@ def call_events(
         "name": name,
         **versions,
     }
+    listed = [it for it in call.transcript.participants if it.name in call.transcript.speakers]
     meeting: dict[str, Any] = {
         "type": "activity",
         "key": f"{prefix}:0",
         "kind": "meeting",
         "people": [speaker for speaker in call.transcript.speakers if speaker not in call.sellers],
+        "addresses": [it.email for it in listed if it.email and it.name not in call.sellers] or None,
         "sellers": sorted(call.sellers),
         "topics": sorted(found.topics),
     }

@@ -17,7 +17,6 @@ from skills.files.json_turns import TurnList, find_turns, parse_json
 from skills.files.labels import read_label
 from skills.files.participants import Participant, listed_in, named_as_speakers
 from skills.files.rendered import Draft, Said, is_rendered, render, rendered_participants, scan_rendered
-from skills.files.sides import split_sides
 from skills.files.speaker_lines import MAX_HEADER_LINES, scan_speaker_lines
 from skills.files.text import decode
 from skills.files.turns import Scan, Turn, bare_name, join_turns, words_of
@@ -34,7 +33,6 @@ __all__ = [
     "read_json",
     "read_transcript",
     "read_transcript_bytes",
-    "split_sides",
 ]
 
 MAX_CHARS = 12_000_000

@@ -9,6 +9,7 @@ from roles.brief import Name
 
 Variable = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
+Days = Annotated[int, Field(ge=8, le=3_650)]
 
 
 class Polled(Editable):
@@ -23,3 +24,44 @@ class HubSpotSettings(Polled):
     secret_from: Variable | None = None  # An app's client secret. Without it no webhook is taken.
     properties: dict[str, str] = {}  # HubSpot's property, and the SPICED field that it fills at Level 1.
     write_back: bool = False
+
+
+class CalendarSettings(Polled):
+    kind: Literal["calendar"]
+    name: Name = "calendar"
+    url_from: Variable
+    person: str | None = None  # Whose it is. With nobody, it is taken to hold the whole team's meetings.
+    history_days: Days = 90
+
+
+class GrainSettings(Polled):
+    kind: Literal["grain"]
+    name: Name = "grain"
+    url: Address = "https://api.grain.com/_/public-api/v2"
+    token_from: Variable = "GRAIN_TOKEN"
+    hook_token_from: Variable | None = None  # Without it no webhook is taken.
+    history_days: Days = 90
+
+
+class DocuSignSettings(Editable):
+    kind: Literal["docusign"]
+    name: Name = "docusign"
+    secret_from: Variable = "DOCUSIGN_CONNECT_KEY"
+    deal_field: str = "deal_id"  # The envelope's custom field.
+    # An envelope with one of these in its subject is not the contract.
+    not_contracts: list[str] = [
+        "NDA", "MNDA", "non-disclosure", "nondisclosure", "confidentiality", "DPA", "data processing", "BAA", "pilot",
+        "trial", "evaluation", "letter of intent", "LOI",
+    ]  # fmt: skip
+
+
+class LeadSettings(Editable):
+    kind: Literal["leads"]
+    name: Name = "leads"
+    channel: Literal["inbound", "referral"] = "inbound"
+    token_from: Variable = "LEADS_TOKEN"
+
+
+Connection = Annotated[
+    HubSpotSettings | CalendarSettings | GrainSettings | DocuSignSettings | LeadSettings, Field(discriminator="kind")
+]

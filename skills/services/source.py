@@ -2,11 +2,19 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from zoneinfo import ZoneInfo
 
 from ledger.errors import PulseError
 from ledger.events import Entry
+from ledger.inputs import SourceKind
 from ledger.record.params import StageMap
+
+if TYPE_CHECKING:
+    from skills.calendar.meeting import Series
+    from skills.files.sides import Sellers
+    from skills.leads.lead import Lead
+    from skills.services.docusign import Envelope
 
 Cursor = Mapping[str, Any]  # Plain JSON, with nobody's words in it. Empty before the first read.
 
@@ -26,6 +34,20 @@ class Page:
     events: Sequence[dict[str, Any]] = ()
     cursor: Cursor | None = None
     is_history: bool = False
+    # These have yet to find their deals.
+    series: Sequence["Series"] = ()
+    calls: Sequence[str] = ()  # Transcripts.
+    envelopes: Sequence["Envelope"] = ()
+    leads: Sequence["Lead"] = ()
+    is_strict: bool = False  # Its sender can mend a fault, so one is refused and not passed over.
+
+
+class Coverage(NamedTuple):
+    """What a poll that has ended would have shown. With no kinds, no heartbeat is written."""
+
+    kinds: Sequence[SourceKind]
+    from_us: int = 0
+    owner: str | None = None  # It speaks for this person's deals alone.
 
 
 class Check(NamedTuple):
@@ -50,6 +72,12 @@ class Known(Protocol):
     @property
     def stages(self) -> StageMap: ...
 
+    @property
+    def zone(self) -> ZoneInfo: ...
+
+    @property
+    def sellers(self) -> "Sellers": ...
+
     def entries(self, deals: Iterable[str], types: Collection[str]) -> Mapping[str, Sequence[Entry]]:
         """In ledger order. A deal with none of these is left out."""
 
@@ -58,6 +86,10 @@ class Known(Protocol):
 
 
 class Source(Protocol):
+    @property
+    def coverage(self) -> Coverage:
+        """Asked once `poll` has ended."""
+
     def poll(self, cursor: Cursor, cues: Collection[str], known: Known, now_us: int) -> Iterator[Page]:
         """Running to its end means that the service is read up to `now_us`. `cues` are ids to read at once."""
 
@@ -65,3 +97,13 @@ class Source(Protocol):
 
     def cues(self, hook: Hook, now_us: int) -> Collection[str]:
         """The ids that a webhook says have changed. Raises Forged. It calls nothing, so the answer is quick."""
+
+
+@runtime_checkable
+class Listener(Protocol):
+    """A source that cannot be polled. What a webhook gives is committed before it is answered."""
+
+    def receive(self, hook: Hook, known: Known, now_us: int) -> Page:
+        """Raises Forged."""
+
+    def check(self, known: Known) -> Iterator[Check]: ...

@@ -4,7 +4,8 @@ from datetime import UTC, date, datetime
 import pytest
 
 from ledger.errors import InvalidInput, TooLarge
-from skills.files.transcript import MAX_CHARS, MAX_SPEAKERS, looks_like_transcript, read_transcript, split_sides
+from skills.files.sides import Sellers, split_sides
+from skills.files.transcript import MAX_CHARS, MAX_SPEAKERS, looks_like_transcript, read_transcript
 
 TURNS = [("Ines Moreau", "Good morning. Shall we start?"), ("Tomas Berg", "Yes, we open at 9:30.")]
 PLAIN = "Ines Moreau: Good morning. Shall we start?\nTomas Berg: Yes, we open at 9:30.\n"
@@ -190,7 +191,7 @@ def test_a_megabyte_on_one_line_is_read_in_linear_time(filler: str) -> None:
 def test_sellers_are_those_named_in_the_team_or_labelled(
     speakers: list[str], reps: list[str], team: list[str], sellers: set[str]
 ) -> None:
-    assert split_sides(speakers, reps, team, "call.txt") == sellers
+    assert split_sides(speakers, reps, Sellers().with_people(team), "call.txt") == sellers
 
 
 @pytest.mark.parametrize(
@@ -205,7 +206,7 @@ def test_sellers_are_those_named_in_the_team_or_labelled(
 )
 def test_the_sellers_side_is_never_guessed(speakers: list[str], reps: list[str], team: list[str], message: str) -> None:
     with pytest.raises(InvalidInput, match=message):
-        split_sides(speakers, reps, team, "call.txt")
+        split_sides(speakers, reps, Sellers().with_people(team), "call.txt")
 
 
 def test_an_accent_written_two_ways_is_one_speaker():

@@ -1,0 +1,50 @@
+"""The queue of what has not found its deal. It lies in the workspace's stream, so nothing in it is lost."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+from ledger.events import WORKSPACE_STREAM, Stored, canonical, to_entry
+from ledger.store import Store
+from ledger.times import iso
+
+SOURCE = "inbox"
+
+
+class Inbox:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @cached_property
+    def _events(self) -> list[Stored]:
+        return list(self._store.read(WORKSPACE_STREAM, [SOURCE], body=False))
+
+    @cached_property
+    def dequeued(self) -> set[str]:
+        """Placed, or said to belong to no deal."""
+        return {it.key for it in self._events if it.type == "dequeued"}
+
+    @cached_property
+    def waiting(self) -> dict[str, str]:
+        """Each item's id, and the key of the latest that is known of it."""
+        latest = {it.key.partition(":")[0]: it.key for it in self._events if it.type == "unplaced"}
+        return {item: key for item, key in latest.items() if item not in self.dequeued}
+
+    def items(self, ids: list[str] | None = None) -> Iterator[tuple[str, dict[str, Any]]]:
+        keys = [key for item in (self.waiting if ids is None else ids) if (key := self.waiting.get(item))]
+        for stored in self._store.find(WORKSPACE_STREAM, {SOURCE: keys}):
+            if stored.body:
+                yield stored.key.partition(":")[0], to_entry(stored).data
+
+    def entering(self, item: str, said: dict[str, Any], now_us: int) -> dict[str, Any] | None:
+        """The event that queues it, unless the queue says the same already."""
+        digest, last = sha256(canonical(said).encode()).hexdigest()[:8], self.waiting.get(item, "")
+        if item in self.dequeued or last.endswith(digest):
+            return None
+        key = self.waiting[item] = f"{item}:{now_us}:{digest}"
+        return {"type": "unplaced", "key": key, "at": iso(now_us), "source": SOURCE, **said}
+
+
+def leaving(item: str, now_us: int, by: str | None = None) -> dict[str, Any]:
+    return {"type": "dequeued", "key": item, "at": iso(now_us), "source": SOURCE, "by": by}

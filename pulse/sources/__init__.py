@@ -1,0 +1,1 @@
+"""Runs the workspace's connections: polls them, takes their webhooks, and tests them."""

@@ -1,0 +1,66 @@
+"""The HTTP side of questions and the inbox."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict
+
+from ledger.inputs import Label
+from ledger.times import now_us
+from pulse import answering
+from pulse.ingest.job import Job, Options
+from pulse.loading import Loaded
+from pulse.reloading import Minder, ThroughRouter
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    deal: Label
+    question: Label
+    choice: Label
+    by: Label | None = None
+
+
+class Placing(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    id: Label
+    deal: Label | None  # null for none.
+    reps: list[Label] = []
+    by: Label | None = None
+
+
+def tap_routes(minder: Minder) -> APIRouter:
+    routes, reader = APIRouter(prefix="/v1"), minder.reader
+    one_at_a_time = asyncio.Lock()  # A double tap has to see the first one's answer.
+
+    async def written(request: Request, write: Callable[[ThroughRouter], Loaded]) -> dict[str, int]:
+        async with one_at_a_time:
+            loaded = await asyncio.to_thread(write, ThroughRouter(minder, request.user))
+        return {"accepted": loaded.accepted, "duplicates": loaded.duplicates}
+
+    @routes.get("/questions", summary="What one tap would settle, as `pulse questions --json`")
+    def questions(deal: str | None = None, owner: str | None = None) -> list[dict[str, Any]]:
+        return list(answering.open_questions(reader, deal, owner, now_us()))
+
+    @routes.post("/answers", summary="Answer a question, as `pulse answer`")
+    async def answer(it: Answer, request: Request) -> dict[str, int]:
+        return await written(
+            request, lambda to: answering.answer(reader, to, it.deal, it.question, it.choice, it.by, now_us())
+        )
+
+    @routes.get("/inbox", summary="What has not found its deal, as `pulse inbox --json`")
+    def inbox() -> list[dict[str, Any]]:
+        from pulse.ingest.placing import listed
+
+        return listed(Job(reader, Options(), now_us()))
+
+    @routes.post("/inbox", summary="Put something from the inbox on its deal, as `pulse place`")
+    async def place(it: Placing, request: Request) -> dict[str, int]:
+        from pulse.ingest.placing import place
+
+        job = Job(reader, Options(it.deal, reps=tuple(it.reps)), now_us())
+        return await written(request, lambda to: place(it.id, job, to, it.by))
+
+    return routes

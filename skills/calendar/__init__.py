@@ -1,0 +1,1 @@
+"""Calendars: reading them, and what a meeting tells of a deal."""

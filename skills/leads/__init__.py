@@ -1,0 +1,1 @@
+"""Leads: the three channels that they come by, and the events that one gives."""

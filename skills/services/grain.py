@@ -1,0 +1,121 @@
+"""Grain: recorded calls with people from outside, by polling. A webhook only says which to read at once."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+from urllib.parse import quote
+
+import orjson
+import structlog
+
+from ledger.errors import InvalidInput, TooLarge
+from ledger.times import DAY_US, iso, to_us
+from skills.files.transcript import read_grain
+from skills.services.http import Refused, Service, bearer, check_token
+from skills.services.settings import GrainSettings
+from skills.services.source import Check, Coverage, Cursor, Hook, Known, Page, ServiceError
+
+VERSION = "2025-10-31"
+# The only filter is on when a call started, and one can be processed or uploaded days after that.
+OVERLAP_US = 7 * DAY_US
+CALLS_A_PAGE = 10
+_INCLUDE = {"participants": True, "hubspot": True}
+log = structlog.get_logger()
+
+
+class Grain:
+    def __init__(self, settings: GrainSettings) -> None:
+        self._settings = settings
+        self.coverage = Coverage(())
+
+    @cached_property
+    def _api(self) -> Service:
+        return Service("Grain", self._settings.url, bearer(self._settings.token_from) | {"Public-Api-Version": VERSION})
+
+    def poll(self, cursor: Cursor, cues: Collection[str], known: Known, now_us: int) -> Iterator[Page]:
+        began_us = cursor.get("began_us", now_us - self._settings.history_days * DAY_US)
+        after_us, read = cursor.get("after_us", began_us), dict(cursor.get("read", {}))
+        listed = {it["id"]: it for it in (*self._recordings(after_us), *self._cued(cues))}
+        due = sorted((it for it in listed.values() if read.get(it["id"], [0, ""])[1] != _links(it)), key=_start_us)
+        for first in range(0, len(due), CALLS_A_PAGE):
+            calls = []
+            for recording in due[first : first + CALLS_A_PAGE]:
+                if (text := self._transcript(recording)) is not None:
+                    read[recording["id"]] = [_start_us(recording), _links(recording)]
+                    calls += [text] if text else []
+            # Calls are read oldest first, so the window can follow them, and the cursor stays small.
+            after_us = max(after_us, _start_us(recording) - OVERLAP_US)
+            read = {key: it for key, it in read.items() if it[0] >= after_us - DAY_US}
+            yield Page(calls=calls, cursor={"began_us": began_us, "after_us": after_us, "read": read})
+        after_us = max(after_us, (now_us - OVERLAP_US) // DAY_US * DAY_US)
+        read = {key: it for key, it in read.items() if it[0] >= after_us - DAY_US}
+        yield Page(cursor={"began_us": began_us, "after_us": after_us, "read": read})
+        self.coverage = Coverage(["calls"], began_us)
+
+    def check(self, known: Known) -> Iterator[Check]:
+        self._api.json("POST", "/teams", {})
+        yield Check("token", True, "accepted")
+        page = self._api.json("POST", "/recordings", {"filter": {"participant_scope": "external"}})
+        count = len(page.get("recordings", ())) if isinstance(page, dict) else 0
+        yield Check("recordings", bool(count), "readable" if count else "it sees no call with people from outside")
+
+    def cues(self, hook: Hook, now_us: int) -> Collection[str]:
+        """Grain signs nothing, so only the id is taken, and the call is read back with our own token."""
+        check_token(hook, self._settings.hook_token_from)
+        try:
+            notice = orjson.loads(hook.body)
+            return [str(notice["data"]["id"])] if notice["type"] in ("recording_added", "recording_updated") else []
+        except (ValueError, LookupError, TypeError):  # Such as the probe, which has to be answered with 200.
+            return []
+
+    def _recordings(self, after_us: int) -> Iterator[dict[str, Any]]:
+        asked = {"filter": {"after_datetime": iso(after_us), "participant_scope": "external"}, "include": _INCLUDE}
+        followed: set[str | None] = set()
+        while True:
+            page = self._api.json("POST", "/recordings", asked)
+            if not isinstance(page, dict) or "recordings" not in page or page.get("cursor") in followed:
+                raise ServiceError("Grain did not answer with a new page of recordings. Check the connection's `url`.")
+            yield from page["recordings"]
+            if not page.get("cursor"):
+                return
+            followed.add(page["cursor"])
+            asked["cursor"] = page["cursor"]
+
+    def _cued(self, cues: Collection[str]) -> Iterator[dict[str, Any]]:
+        for cue in cues:
+            recording = self._unless_missing("POST", f"/recordings/{_segment(cue)}", {"include": _INCLUDE})
+            if recording and any(it.get("scope") == "external" for it in recording.get("participants") or ()):
+                yield recording
+
+    def _transcript(self, recording: dict[str, Any]) -> str | None:
+        """None while it is being made, and empty if it cannot be read."""
+        if not (segments := self._unless_missing("GET", f"/recordings/{_segment(recording['id'])}/transcript")):
+            return None
+        try:
+            return read_grain(recording, segments, f"Grain recording {recording['id']}").text
+        except (InvalidInput, TooLarge) as error:
+            log.warning("skipped", why=str(error))
+            return ""
+
+    def _unless_missing(self, method: str, path: str, body: object = None) -> Any:
+        try:
+            return self._api.json(method, path, body)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return None
+
+
+def _start_us(recording: dict[str, Any]) -> int:
+    return to_us(datetime.fromisoformat(recording["start_datetime"]))
+
+
+def _links(recording: dict[str, Any]) -> str:
+    """A call is linked to its deal some time after it ends, and is then read again."""
+    return sha256(repr(sorted((recording.get("hubspot") or {}).get("hubspot_deal_ids") or ())).encode()).hexdigest()[:8]
+
+
+def _segment(name: str) -> str:
+    return quote(name, safe="").replace(".", "%2E")
