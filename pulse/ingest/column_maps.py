@@ -32,6 +32,11 @@ def keep_map(column_map: ColumnMap, home: Path) -> Path:
     return path
 
 
+def _is_near(text: str) -> bool:
+    layout = nearest_layout(text)
+    return layout is not None and (layout.kind == "history" or is_deal_like(layout.header))
+
+
 def unknown_layout(refused: Sequence[tuple[TableText, InvalidInput]], file: str, stages: StageMap) -> InvalidInput:
     """The refusal of a file with no table that Pulse knows, with a proposal if it has one."""
     command = f"pulse columns {shlex.quote(file)}"
@@ -42,7 +47,7 @@ def unknown_layout(refused: Sequence[tuple[TableText, InvalidInput]], file: str,
             advice = f"Or let Pulse read {guesses}. `{command}` shows this map, and with --accept keeps it."
             return InvalidInput([*refusal.problems, Problem(advice, table.file)])
     # Which columns it lacks is worth saying only of a table that has some of the others.
-    near = (it for table, it in refused if (layout := nearest_layout(table.text)) and is_deal_like(layout.header))
+    near = (it for table, it in refused if _is_near(table.text))
     fault = (
         "this is not a table of deals, of their history or of companies, as far as Pulse can tell. "
         f"If it is one, run `{command} --accept`, and say in the map what its columns hold."

@@ -15,7 +15,7 @@ log = structlog.get_logger()
 
 def read_spiced(text: str, file: str, job: Job) -> None:
     """Like an export, a record is dated by `--at` or else by its first load."""
-    imported = read_records(text, file, job.options.deal)
+    imported = read_records(text, file, job.options.deal, job.options.date_order)
     job.reading.problems += imported.problems
     warn_of(imported.notes)
     if imported.derived:

@@ -53,8 +53,10 @@ class Layout:
         wanted = list(self.keys)
         if self.kind == "deals" and "id" not in held and not self.column_map and any(map(is_like_an_id, self.unread)):
             wanted[0] = "id"  # Made-up IDs would double every deal once that column is mapped.
-        if self.kind == "history" and "changed_at" in wanted and not held & set(TRACKED):
-            wanted += ["field", "new_value"] if held & {"field", "new_value"} else ["crm_stage"]
+        if held & {"field", "old_value"}:
+            wanted += ["field", "new_value"]
+        elif "changed_at" in wanted and not held & set(TRACKED):
+            wanted.append("crm_stage")
         wanted += [role.replace(WAS, SINCE, 1) for role in held if role.startswith(WAS)]
         return [role for role in wanted if role not in held]
 
@@ -127,6 +129,10 @@ def layout_of(header: Header, kind: Kind, column_map: ColumnMap | None = None) -
         name = header.names[date_at]
         if fold(name) == "closedate" and not (column_map and column_map.role_of(name)):
             index["closed"] = index.pop("close_date")
+    # In a report this is the deal's creation. Only the history table's own `CreatedDate` is the change's.
+    when = header.names[index["changed_at"]].lower() if "changed_at" in index and not column_map else ""
+    if when == "created date" and "id" not in map(fold, header.names):
+        del index["changed_at"]
     return Layout(header, kind, index, column_map, tuple(faults))
 
 

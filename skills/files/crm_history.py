@@ -7,17 +7,21 @@ from datetime import UTC, tzinfo
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from ledger.errors import Problem
+from ledger.errors import InvalidInput, Problem
 from ledger.times import to_us
 from skills.files.cells import fold, stored_form
 from skills.files.crm_columns import Layout
-from skills.files.crm_names import SINCE, TRACKED, WAS, tracked
+from skills.files.crm_names import SINCE, TRACKED, WAS, roles, tracked
 from skills.files.crm_records import Body, Record, read_body
 from skills.files.crm_rows import Rows, Values
 from skills.files.date_cells import DateOrder
 
 _SHARED = ("id", "name", "currency", "deleted", "changed_at")
 _CREATED = "created"  # The row of a field history that marks a deal's creation.
+_WHICH = (
+    "this column suggests a history, but each deal has one row. Say which it is, with `pulse columns FILE --accept` "
+    "and `--table deals` or `--table history`."
+)
 
 
 class Move(NamedTuple):
@@ -47,6 +51,8 @@ def read_history(
     text: str, file: str, layout: Layout, *, date_order: DateOrder | None = None, zone: tzinfo = UTC
 ) -> History:
     body = read_body(text, layout, file)
+    if _may_list_deals(body, layout):
+        raise InvalidInput([Problem(_WHICH, file, layout.header.line, layout.name("changed_at"))])
     one_a_row, layout = _one_change_a_row(body, layout)
     table = Rows(one_a_row, layout, file, date_order, zone)
     changes: dict[str, list[_Change]] = defaultdict(list)
@@ -56,6 +62,17 @@ def read_history(
     is_newest_first = _is_newest_first(list(changes.values()))
     moves = [move for deal, its in changes.items() for move in _moves(deal, its[::-1] if is_newest_first else its)]
     return History(tuple(moves), table.in_line_order(), "id" not in layout.index)
+
+
+def _may_list_deals(body: Body, layout: Layout) -> bool:
+    """A list of deals may have a "Date entered" too. As a history it would lose its names and owners."""
+    if layout.column_map or "changed_at" not in layout.index or layout.index.keys() & {"from_stage", "field"}:
+        return False
+    if fold(layout.name("changed_at")) not in ("dateentered", "enteredat", "changedate", "changedat"):
+        return False
+    deals = [record.cells[layout.keys[0]] for record in body.records]
+    describes = roles(layout.header.names, "deals") & {"name", "owner", "created", "company.name", "contacts"}
+    return bool(describes and deals) and len(set(deals)) == len(deals)
 
 
 def _one_change_a_row(body: Body, layout: Layout) -> tuple[Body, Layout]:

@@ -72,7 +72,7 @@ _HISTORY: Names = {
     "name": ("Deal Name", "Opportunity Name"),
     "changed_at": (
         "Changed At", "Change Date", "Edit Date", "Date Entered", "Entered At", "Timestamp", "Last Modified",
-        "Last Modified Date", "Created Date",
+        "Created Date",
     ),
     "crm_stage": ("To Stage", "New Stage", *_DEALS["crm_stage"]),
     "from_stage": ("From Stage", "Old Stage"),

@@ -8,12 +8,15 @@ from typing import Any
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.intake import check_property
 from ledger.record.schema import FIELDS, GROUPS, INDICES, SPICED, Record
+from skills.files.cells import BadCell
+from skills.files.date_cells import DateOrder, read_date, settle_order
 from skills.files.event_lines import parse_events
 
 _IDS = ("deal", "dealId", "deal_id", "id")
 _WRAPPERS = ("record", "spiced")
 _NAMESPACE = re.compile(rf'"(?:{"|".join(SPICED)})"\s*:\s*\{{')
 _EVENT = re.compile(r'"key"\s*:|"type"\s*:\s*"(?:deal|evidence)"')
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # Records are often written by a model, in Markdown.
 _SNIFFED_CHARS = 32_000
 _DERIVED = {
     *INDICES,
@@ -32,14 +35,16 @@ class Imported:
 
 
 def looks_like_records(text: str) -> bool:
-    head = text[:_SNIFFED_CHARS]
+    head = _FENCE.sub("", text[:_SNIFFED_CHARS])
     return head.lstrip()[:1] in ("{", "[") and bool(_NAMESPACE.search(head)) and not _EVENT.search(head)
 
 
-def read_records(text: str, file: str, deal: str | None) -> Imported:
+def read_records(text: str, file: str, deal: str | None, date_order: DateOrder | None = None) -> Imported:
     """One record, an array or JSON lines of them, or an object that maps deals to them."""
     found, imported = list(_records(text)), Imported()
     places: dict[str, int] = {}
+    leaves = ((number, *leaf) for number, _, it in found if isinstance(it, dict) for leaf in _leaves(it, ""))
+    order = settle_order((leaf for leaf in leaves if _is_date(*leaf[1:])), (), date_order, file)
     for number, own_id, record in found:
         problems, notes = list[Problem](), list[Problem]()
         of = deal if deal and len(found) == 1 else own_id
@@ -56,7 +61,7 @@ def read_records(text: str, file: str, deal: str | None) -> Imported:
             problems.append(Problem(f"deal {of!r} has a record at {places[of]} already. Keep one."))
         else:
             places[of] = number
-            properties = _properties(record, problems, notes, imported.derived)
+            properties = _properties(record, order, problems, notes, imported.derived)
             if not problems:
                 imported.records.append((number, of, properties))
         imported.problems += [Problem(it.message, file, number, it.field) for it in problems]
@@ -65,7 +70,7 @@ def read_records(text: str, file: str, deal: str | None) -> Imported:
 
 
 def _records(text: str) -> Iterator[tuple[int, str | None, Any]]:
-    for number, value in parse_events(text.encode(), {}):
+    for number, value in parse_events(_FENCE.sub("", text).encode(), {}):
         if not isinstance(value, dict):
             yield number, None, value
             continue
@@ -78,7 +83,7 @@ def _records(text: str) -> Iterator[tuple[int, str | None, Any]]:
 
 
 def _properties(
-    record: Mapping[str, Any], problems: list[Problem], notes: list[Problem], derived: set[str]
+    record: Mapping[str, Any], order: DateOrder, problems: list[Problem], notes: list[Problem], derived: set[str]
 ) -> dict[str, Any]:
     properties = {}
     for name, value in _leaves({name: it for name, it in record.items() if name not in (*_IDS, "$schema")}, ""):
@@ -90,12 +95,17 @@ def _properties(
             notes.append(Problem(f"this is not a field of the record.{did_you_mean(name, FIELDS)}", field=name[:100]))
         else:
             try:
-                properties[name] = check_property(name, value, name)
+                day = read_date(value, order).isoformat() if _is_date(name, value) else None
+                properties[name] = check_property(name, day or value, name)
+            except BadCell as error:  # The published schema lets a date be any words, such as "Q3".
+                notes.append(Problem(str(error), field=name))
             except InvalidInput as invalid:
-                # The published schema lets a date be any words, such as "Q3".
-                is_words = FIELDS[name].kind in ("day", "deadline") and isinstance(value, str)
-                (notes if is_words else problems).extend(invalid.problems)
+                problems += invalid.problems
     return {name: value for name, value in properties.items() if value is not None}
+
+
+def _is_date(name: str, value: object) -> bool:
+    return name in FIELDS and FIELDS[name].kind in ("day", "deadline") and isinstance(value, str)
 
 
 def _leaves(part: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -176,3 +176,15 @@ def test_the_sample_history_leaves_the_deals_as_the_export_alone_does(tmp_path, 
         assert sum(map(desk.ingest, files)) == 36 + 48 * (len(files) - 1)
         found.append(desk.pipeline(*STANDING, "outcome", "team", "stage"))
     assert found[0] == found[1] == found[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Deal ID,Deal Name,Stage,Owner,Date Entered\n1,Acme,Demo,Ana,2026-01-01\n", "--table deals"),
+        ("Opportunity ID,From Stage,To Stage,Created Date\n1,Lead,Demo,2026-01-01\n", "no 'Changed At' column"),
+        ("Opportunity ID,Amount,Old Value,New Value,Edit Date\n1,5,Lead,Demo,2026-01-01\n", "no 'Field / Event'"),
+    ],
+)
+def test_a_table_is_not_taken_for_a_history_that_it_may_not_be(desk, text, cause):
+    assert cause in desk.refusal(text)

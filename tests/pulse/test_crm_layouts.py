@@ -247,3 +247,10 @@ def test_spiced_records_are_level_1_without_their_indices(desk, text, deal, deal
 )
 def test_a_faulty_spiced_record_is_refused(desk, value, deal, cause):
     assert cause in desk.refusal(json.dumps(value), suffix=".json", deal=deal)
+
+
+def test_a_date_in_a_spiced_record_is_read_as_in_an_export(desk):
+    text = f"```json\n{json.dumps(RECORD | {'criticalEvent': {'date': '1/2/2027'}}, indent=1)}\n```\n"
+    assert "--date-order" in desk.refusal(text, suffix=".md", deal="acme")
+    desk.ingest(text, suffix=".md", deal="acme", date_order="dmy")
+    assert desk.now()["record"]["criticalEvent"]["date"] == "2027-02-01"
