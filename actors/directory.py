@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ledger.record.facts import Facts
 from ledger.record.persons import name_words
 from ledger.times import DAY_US, parse_us
+from skills.files.crm_identity import short_id
 from skills.files.sides import company_domain
 
 SUGGESTIONS = 3
@@ -66,7 +67,7 @@ class Directory:
 
     def find(self, clues: Clues) -> str | None:
         """The first kind of clue that points anywhere decides, and only if it points one way."""
-        linked = {self._ids.get(_short(link), "") for link in clues.links}
+        linked = {self._ids.get(short_id(link), "") for link in clues.links}
         if len(linked) == 1:
             return linked.pop() or None  # One that the CRM has not sent yet is waited for.
         held = {it for it in self.holders(clues.id) if self.listings[it].is_open(clues.at_us)}
@@ -85,7 +86,7 @@ class Directory:
     def suggest(self, clues: Clues) -> list[dict[str, Any]]:
         stems = (domain.partition(".")[0] for domain in map(company_domain, clues.addresses) if domain)
         reasons = [
-            ("linked", {self._ids[link] for link in map(_short, clues.links) if link in self._ids}),
+            ("linked", {self._ids[link] for link in map(short_id, clues.links) if link in self._ids}),
             *self._by_people(clues),
             ("named like their domain", self._under("word", stems)),
             ("named in the title", self._under("word", _words(clues.title))),
@@ -121,7 +122,7 @@ class Directory:
             until_us = max(delivered_us, min(closed_us + DAY_US, facts.crm["stage_since_us"] or facts.now_us))
         from_us = (_day_us(attributes.get("created")) or -inf) - _BEFORE_CREATION_US
         self.listings[deal] = Listing(deal, attributes, from_us, until_us, outcome == "lost")
-        self._ids |= {_short(it): deal for it in (deal, *facts.course["aliases"])}
+        self._ids |= {short_id(it): deal for it in (deal, *facts.course["aliases"])}
         company = attributes.get("company", {})
         contacts = (it[part] for it in attributes.get("contacts", ()) for part in ("name", "email") if part in it)
         named = [_words(name) for name in (company.get("name", ""), attributes.get("name", ""))]
@@ -149,11 +150,6 @@ def _keys_of(people: Iterable[str]) -> Iterator[tuple[str, object]]:
 
 def _words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.casefold()) if word not in _SAYS_LITTLE and not word.isdigit()]
-
-
-def _short(deal: str) -> str:
-    """Salesforce spells one id with 15 characters or 18."""
-    return deal[:15] if len(deal) == 18 and deal.startswith("006") else deal
 
 
 def _day_us(day: str | None) -> int | None:

@@ -43,7 +43,7 @@ def _of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
             }
             for it in reader.sources()
         ],
-        "inbox": len(Inbox(store).waiting),
+        "inbox": len(Inbox(store).shown),
         "observer": _observer(reader, now_us),
     }
 

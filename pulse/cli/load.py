@@ -67,7 +67,7 @@ def run_job(read: Callable[["Job"], None], *, backfill: bool = False, skip_inval
                 progress=advance,
             )
         placed = follow_up(reader, destination, job.teaches, job.settled)
-        waiting = len(job.queued and job.queued & Inbox(reader.store).waiting.keys())
+        waiting = len(job.queued and job.queued & Inbox(reader.store).shown)
     for problem in loaded.skipped:
         typer.echo(text.clean(f"Skipped {problem}"), err=True)
     counts = {"accepted": loaded.accepted + placed, "duplicates": loaded.duplicates}

@@ -57,5 +57,9 @@ def enrich(
         log.info("no deal names one of these companies yet. They are kept for the next export of deals", file=file)
 
 
+def listed_companies(job: Job) -> Directory:
+    return Directory(rows for _, rows in read_kept(job, COMPANIES_SOURCE, _rows))
+
+
 def _rows(tables: Sequence[Table]) -> list[Company]:
     return [row for table in tables for row in read_companies(table.text, table.file, table.layout).rows]

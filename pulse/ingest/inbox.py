@@ -10,6 +10,7 @@ from ledger.store import Store
 from ledger.times import iso
 
 SOURCE = "inbox"
+_OFF = "off:"  # In the key of a meeting that has been called off, so that counting reads no bodies.
 
 
 class Inbox:
@@ -31,18 +32,22 @@ class Inbox:
         latest = {it.key.partition(":")[0]: it.key for it in self._events if it.type == "unplaced"}
         return {item: key for item, key in latest.items() if item not in self.dequeued}
 
+    @property
+    def shown(self) -> set[str]:
+        return {item for item, key in self.waiting.items() if _OFF not in key}
+
     def items(self, ids: list[str] | None = None) -> Iterator[tuple[str, dict[str, Any]]]:
         keys = [key for item in (self.waiting if ids is None else ids) if (key := self.waiting.get(item))]
         for stored in self._store.find(WORKSPACE_STREAM, {SOURCE: keys}):
             if stored.body:
                 yield stored.key.partition(":")[0], to_entry(stored).data
 
-    def entering(self, item: str, said: dict[str, Any], now_us: int) -> dict[str, Any] | None:
+    def entering(self, item: str, said: dict[str, Any], now_us: int, is_off: bool = False) -> dict[str, Any] | None:
         """The event that queues it, unless the queue says the same already."""
         digest, last = sha256(canonical(said).encode()).hexdigest()[:8], self.waiting.get(item, "")
         if item in self.dequeued or last.endswith(digest):
             return None
-        key = self.waiting[item] = f"{item}:{now_us}:{digest}"
+        key = self.waiting[item] = f"{item}:{now_us}:{_OFF * is_off}{digest}"
         return {"type": "unplaced", "key": key, "at": iso(now_us), "source": SOURCE, **said}
 
 

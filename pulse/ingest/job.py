@@ -58,8 +58,8 @@ class Job:
         self.add([(line, event) for event in events if event["key"] not in stored], file)
         self.reading.unchanged += sum(event["key"] in stored for event in events)
 
-    def wait(self, item: str, said: dict[str, Any], file: str) -> None:
-        if event := self.inbox.entering(item, said, self.now_us):
+    def wait(self, item: str, said: dict[str, Any], file: str, is_off: bool = False) -> None:
+        if event := self.inbox.entering(item, said, self.now_us, is_off):
             self.add([(None, event)], file)
         else:
             self.reading.unchanged += 1

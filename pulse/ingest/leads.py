@@ -9,6 +9,7 @@ from ledger.errors import Problem
 from ledger.events import LEAD_PREFIX
 from ledger.record.crm import patch
 from ledger.times import iso
+from pulse.ingest.companies import listed_companies
 from pulse.ingest.job import Job
 from skills.leads.events import domain_of, lead_events, new_id
 from skills.leads.lead import Lead
@@ -16,6 +17,7 @@ from skills.leads.lead import Lead
 
 def take_leads(leads: Iterable[tuple[int | None, Lead] | Problem], source: str, file: str, job: Job) -> None:
     job.skills.add("read_leads")
+    companies = listed_companies(job)
     for tick, found in enumerate(leads):
         if isinstance(found, Problem):
             job.reading.problems.append(found)
@@ -26,8 +28,11 @@ def take_leads(leads: Iterable[tuple[int | None, Lead] | Problem], source: str, 
         )
         entries = job.entries(deal := _deal_for(lead, at_company, job))
         known = reduce(patch, (it.data for it in sorted(entries) if it.type == "deal"), dict[str, Any]())
+        named = {**lead.company, "domain": domain} if (domain := domain_of(lead)) else lead.company
         # One tick apart, so that a company's second contact follows its first.
-        events = lead_events(lead, deal, known, _company(lead, at_company, job), source, job.now_us + tick)
+        events = lead_events(
+            lead, deal, known, _company(at_company, job) | companies.about(named), source, job.now_us + tick
+        )
         job.add_new(events, {it.key for it in entries}, file, line)
         job.settled.add(deal)
 
@@ -58,7 +63,7 @@ def _open(deals: set[str], job: Job) -> list[str]:
     return sorted(it for it in deals if job.directory.listings[it].is_open(job.now_us))
 
 
-def _company(lead: Lead, at_company: set[str], job: Job) -> dict[str, Any]:
+def _company(at_company: set[str], job: Job) -> dict[str, Any]:
     """What the CRM's deals, closed ones too, say of a company with that domain. The latest deal has the last word."""
     deals = [job.directory.listings[it] for it in at_company if not it.startswith(LEAD_PREFIX)]
     companies = [it.attributes.get("company", {}) for it in sorted(deals, key=lambda it: (it.from_us, it.id))]

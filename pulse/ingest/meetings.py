@@ -63,11 +63,8 @@ def take_series(series: Series, source: str, file: str, job: Job) -> None:
     )
     if placed or holders:
         job.settled.add(series.id)
-    elif is_live:
-        job.wait(series.id, _queued(series, source), file)
-    elif series.id in job.inbox.waiting:
-        job.wait(series.id, _queued(series, source), file)
-        job.queued.discard(series.id)
+    elif is_live or series.id in job.inbox.waiting:
+        job.wait(series.id, {"kind": "meeting", "origin": source, "details": asdict(series)}, file, not is_live)
 
 
 def series_in(details: dict[str, Any]) -> Series:
@@ -100,10 +97,6 @@ def _with_what_waits(series: Series, job: Job) -> Series:
         both = sorted((*queued.meetings, *series.meetings), key=lambda it: (it.sequence, it.changed_us))
         return replace(queued, meetings=tuple({it.id: it for it in both}.values()))
     return series
-
-
-def _queued(series: Series, source: str) -> dict[str, Any]:
-    return {"kind": "meeting", "origin": source, "details": asdict(series)}
 
 
 @cache

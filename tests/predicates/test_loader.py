@@ -2,7 +2,7 @@ import pytest
 
 from ledger.errors import InvalidInput
 from predicates.producers import fields_without_producer
-from tests.support.deals import edited, shipped
+from tests.support.deals import edited, shipped, with_json
 
 GATES, PLAYS, FLAGS, PARAMS = (f"predicates/{name}.json" for name in ("gates", "plays", "flags", "params"))
 
@@ -63,6 +63,9 @@ def test_five_gates_and_fourteen_plays_ship():
 
 
 def test_a_field_that_nothing_fills_is_reported_with_its_readers():
-    waiting = fields_without_producer(shipped().rules)
-    assert waiting["situation.icpFit"] == ["gate G1", "play 1", "play E2"]
+    assert set(fields_without_producer(shipped().rules)) == {
+        f"expansion.{it}" for it in ("hypothesis", "persona", "impactBasis")
+    }
+    waiting = fields_without_producer(with_json(shipped(), "questions", lambda it: it["questions"].clear()).rules)
+    assert waiting["situation.strategicRelevance"] == ["play 1", "play E2"]
     assert "decision.criteria" not in waiting
