@@ -121,6 +121,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         people,
         tuple((move, when) for move, when in conditions if move.on),
         loader.rule(QUESTIONS, ["asked_when"], "asked_when", questions.asked_when, for_edges),
+        questions.confirm,
         loader.questions(questions, for_edges),
         meetings,
         icp,
@@ -232,6 +233,7 @@ class _Loader:
 
     def questions(self, file: QuestionsFile, variables: Variables) -> tuple[Question, ...]:
         self.unique(QUESTIONS, ["questions"], [it.id for it in file.questions])
+        self.among(QUESTIONS, ["confirm"], file.confirm, FIELDS, "a field")
         for n, question in enumerate(file.questions):
             self.among(QUESTIONS, ["questions", n, "field"], [question.field], FIELDS, "a field")
             for label, value in question.choices.items() if question.field in FIELDS else ():

@@ -33,7 +33,7 @@ def taps(rules: Rules, facts: Facts) -> list[Tap]:
     """The facts have been assessed."""
     if facts.is_gone() or facts.outcome() == "lost":
         return []
-    found = [Tap(it["key"], it["field"], _ask(it), {"yes": True, "no": False}, it) for it in facts.unconfirmed()]
+    found = [Tap(it["key"], it["field"], _ask(it, rules), {"yes": True, "no": False}, it) for it in facts.unconfirmed()]
     heard = {tap.field for tap in found if not FIELDS[tap.field].holds_many}
     if rules.asked_when.run(facts):
         for question in rules.questions:
@@ -71,7 +71,7 @@ def _open(question: Question, facts: Facts) -> Iterator[Tap]:
         yield Tap(shape.id, shape.field, shape.ask, choices, is_resting=is_denied and not (shape.again and has_news))
 
 
-def _ask(finding: Mapping[str, Any]) -> str:
-    value = finding.get("value", False)
-    what = "there is none" if value is False else "yes" if value is True else value
-    return f"Is this right for {finding['field']}{'' if value == finding.get('quote') else f': {what}'}?"
+def _ask(finding: Mapping[str, Any], rules: Rules) -> str:
+    """With the value, where the quote does not say it."""
+    value, ask = finding.get("value", False), rules.confirm.get(finding["field"], f"Is this {finding['field']}?")
+    return ask if value is True or value == finding.get("quote") else f"{ask} ({value or 'there is none'})"

@@ -107,6 +107,7 @@ class Rules:
     people: PeopleFile
     moves: tuple[tuple[MoveShape, Predicate], ...]  # Those that are switched on and wait on a condition.
     asked_when: Predicate
+    confirm: Mapping[str, str]
     questions: tuple[Question, ...]
     meetings: MeetingsFile
     icp: IdealCustomer

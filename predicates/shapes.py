@@ -127,6 +127,7 @@ class QuestionShape(Editable):
 class QuestionsFile(Editable):
     version: PositiveInt
     asked_when: Any
+    confirm: dict[str, Sentence] = {}  # How to ask about a finding, by its field.
     questions: list[QuestionShape]
 
 

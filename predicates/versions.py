@@ -9,7 +9,7 @@ from predicates.files import EditableFile
 from predicates.loader import GATES, ICP, PARAMS, RETIRED, RULE_FILES, STAGE_MAP
 
 # These are only shown, so they can be reworded freely.
-_WORDING = frozenset({"missing", "says", "clears", "waived_because", "ask"})
+_WORDING = frozenset({"missing", "says", "clears", "waived_because", "ask", "confirm"})
 Files = Mapping[str, EditableFile]
 
 
