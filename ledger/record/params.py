@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -60,6 +60,7 @@ class Profile(Editable):
 _EVERYTHING = Profile.model_construct()
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     """`Closed Won`, `closed-won` and HubSpot's internal `closedwon` are one stage."""
     return "".join(filter(str.isalnum, name.casefold())) or name
