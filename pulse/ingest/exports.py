@@ -106,12 +106,15 @@ class Snapshots:
         return [sound_moves(row, at_us, seen_us, seen.get(row.deal, {}).get("crm_stage")) for row in rows]
 
     def _changes(self, rows: Sequence[Row], at_us: int) -> Iterator[tuple[Row, dict[str, Any], bool]]:
-        """Each event, and whether its key is new."""
+        """Each event that is worth sending, and whether its key is new."""
         known, at = self._known.of(row.deal for row in rows), iso(at_us)
+        merged = self._known.merged(known)
         for row in rows:
             entries = known.get(row.deal, ())
             if raw := change(row, at_us, at, entries):
-                yield row, raw, all(entry.key != raw["key"] for entry in entries)
+                stored = next((entry.data for entry in entries if entry.key == raw["key"]), None)
+                if stored != raw or row.deal in merged:  # Its copy may not have reached the survivor.
+                    yield row, raw, stored is None
 
     def _add(self, events: Iterable[tuple[Row, dict[str, Any]]], is_history: bool) -> None:
         for file, found in groupby(events, key=lambda it: it[0].file):

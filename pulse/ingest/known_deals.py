@@ -32,6 +32,9 @@ class KnownDeals:
         self._catch_up()
         return self.of(deal for deal in self._events if not deal.startswith(RESERVED))
 
+    def merged(self, deals: Iterable[str]) -> set[str]:
+        return {event.scope for event in self._job.reader.store.read(DEAL_STREAM, deals, ["merge"], body=False)}
+
     def respelt(self, deals: Iterable[str]) -> dict[str, str]:
         """For each ID that Pulse has only in its other spelling, that spelling."""
         others = {deal: other for deal in deals if (other := other_spelling(deal))}

@@ -42,7 +42,11 @@ def propose(text: str, stages: StageMap, kind: Kind | None = None, known: Layout
     held = {header.names[at]: role for role, at in plain.index.items()}
     for role, fits in () if plain.column_map else _rules(stages, len(rows), plain.kind):
         if (role in NAMES[plain.kind]) and role not in held.values():
-            free = (name for name, found in cells.items() if name not in held and len(name) <= 200 and "%" not in name and fits(name, found))
+            free = (
+                name
+                for name, found in cells.items()
+                if name not in held and len(name) <= 200 and "%" not in name and fits(name, found)
+            )
             held |= dict.fromkeys(islice(free, 1), role)
     column_map = plain.column_map or ColumnMap(
         table=plain.kind, columns={name: held.get(name, IGNORE) for name in cells}
