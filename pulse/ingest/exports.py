@@ -28,6 +28,7 @@ class Snapshots:
         self._touched: dict[str, int] = {}  # The earliest moment at which each deal has a new event.
         self._at_us: int | None = None
         self._previous_us: int | None = None
+        self._unchanged: list[Row] = []
 
     def read(self, tables: Sequence[Table]) -> None:
         job, stages = self._job, self._basis.stages
@@ -53,6 +54,7 @@ class Snapshots:
         self._add(((row, raw) for row, raw, _ in events), is_history=False)
         job.reading.unchanged += len(rows) - len(events)
         self.changed = {row.deal for row, _, is_new in events if is_new}
+        self._unchanged = [row for row in rows if row.deal not in self.changed]
         self._touched = dict.fromkeys(self.changed, at_us) | self._touched
 
     def add_moves(self, rows: Sequence[Row]) -> None:
@@ -78,8 +80,13 @@ class Snapshots:
         since_us = min(self._touched.values())
         later = read_kept(self._job, EXPORT_SOURCE, self._rows_kept, lambda at_us: since_us <= at_us != self._at_us)
         for at_us, rows in later:
-            again = [row for row in self._with_ids(rows, at_us) if self._touched.get(row.deal, at_us + 1) <= at_us]
-            self._add([(row, raw) for row, raw, is_new in self._changes(again, at_us) if is_new], is_history=True)
+            self._restate(self._with_ids(rows, at_us), at_us)
+        if self._at_us is not None:  # For the history that came in the same file.
+            self._restate(self._unchanged, self._at_us)
+
+    def _restate(self, rows: Sequence[Row], at_us: int) -> None:
+        again = [row for row in rows if self._touched.get(row.deal, at_us + 1) <= at_us]
+        self._add([(row, raw) for row, raw, is_new in self._changes(again, at_us) if is_new], is_history=True)
 
     def _exports(self, tables: Sequence[Table]) -> list[Export]:
         return [

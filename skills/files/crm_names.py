@@ -103,6 +103,8 @@ _HISTORY_MARKS = frozenset(
     {"fromstage", "tostage", "oldstage", "newstage", "oldvalue", "newvalue", "dateentered", "dateexited"}
     | {"changedat", "changedate", "enteredat", "opportunityhistorykey", "propertyname"}
 )
+_COMPANY_MARKS = frozenset({"companydomainname", "companyowner", "lifecyclestage", "parentid"})
+_OF_DEALS = re.compile(r"^deal|^opp|stage|phase|status|pipeline|clos|amount|value|probab")
 _AMOUNT_IN = re.compile(r"(?:deal[ _])?(?:amount|value)[ _]*(?:in )?[(\[]?([^()\[\]]+)[)\]]?", re.IGNORECASE)
 _ENTERED = re.compile(r"""date[ _]entered[ _]["'“„](.+)["'”“]|hs_(?:v2_)?date_entered_(.+)""", re.IGNORECASE)
 _PAST_VALUE = re.compile(r"(.*?)(?:(current|previous)value|changedate)(\d{0,3})")
@@ -116,11 +118,11 @@ def kind_of(names: Sequence[str]) -> Kind:
         return "history"
     if {"property", "value", "timestamp"} <= folded:
         return "history"
-    is_about_deals = any(name.startswith(("deal", "opportunity")) for name in folded)
-    is_about_people = bool(folded & {"firstname", "lastname", "email", "emailaddress"})
-    if is_about_deals or is_about_people or held & {"crm_stage", "pipeline", "amount", "close_date"}:
+    is_about_people = folded & {"firstname", "lastname", "email", "emailaddress"} and "parentid" not in folded
+    if is_about_people or "crm_stage" in held or not roles(names, "companies") & _COMPANY.keys():
         return "deals"
-    return "companies" if roles(names, "companies") & _COMPANY.keys() else "deals"
+    # Deals in a layout that Pulse does not know often have an account and an industry too.
+    return "companies" if folded & _COMPANY_MARKS or not any(map(_OF_DEALS.search, folded)) else "deals"
 
 
 def roles(names: Sequence[str], kind: Kind) -> set[str]:

@@ -8,7 +8,7 @@ import pytest
 
 from skills.files.cells import BadCell
 from skills.files.date_cells import read_moment
-from tests.support.crm import Desk
+from tests.support.crm import Desk, zipped
 from tests.support.deals import said, through, today
 
 DEAL = "006bm00000LKJNNAA5"
@@ -188,3 +188,11 @@ def test_the_sample_history_leaves_the_deals_as_the_export_alone_does(tmp_path, 
 )
 def test_a_table_is_not_taken_for_a_history_that_it_may_not_be(desk, text, cause):
     assert cause in desk.refusal(text)
+
+
+def test_an_export_stands_over_a_history_in_the_same_file(desk):
+    desk.ingest(EXPORT, at="2026-01-01")
+    desk.ingest(
+        zipped({"a.csv": EXPORT, "b.csv": f"Deal ID,Amount,Changed At\n{DEAL},999,2026-02-01\n"}), at="2026-03-01"
+    )
+    assert [desk.pipeline("amount", as_of=at)[DEAL] for at in ("2026-02-02", "2026-03-02")] == [(999,), (200,)]

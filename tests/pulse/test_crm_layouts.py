@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skills.files.crm_identity import assign_ids
+from skills.files.crm_names import kind_of
 from skills.files.crm_proposal import propose
 from skills.files.crm_values import read_people
 from tests.support.deals import said, shipped
@@ -254,3 +255,16 @@ def test_a_date_in_a_spiced_record_is_read_as_in_an_export(desk):
     assert "--date-order" in desk.refusal(text, suffix=".md", deal="acme")
     desk.ingest(text, suffix=".md", deal="acme", date_order="dmy")
     assert desk.now()["record"]["criticalEvent"]["date"] == "2027-02-01"
+
+
+@pytest.mark.parametrize(
+    ("header", "kind"),
+    [
+        ("Record ID,Company name,Company owner,Close Date,Total open deal value,Industry", "companies"),
+        ("Id,Name,FirstName,ParentId,CleanStatus,Industry", "companies"),
+        ("Name,Account,Status,ACV,Industry", "deals"),
+        ("First Name,Last Name,Company,Industry", "deals"),
+    ],
+)
+def test_only_a_table_that_is_surely_of_companies_is_taken_for_one(header, kind):
+    assert kind_of(header.split(",")) == kind
