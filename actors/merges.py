@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from actors.deal import Deal
-from ledger.events import RESERVED, Entry, Event, make_event
+from ledger.events import NEWS, RESERVED, Entry, Event, make_event
 from ledger.times import parse_us
 
 # The survivor's own CRM attributes stand, so `deal` events stay behind.
-_CARRIED = frozenset({"evidence", "activity", "document", "waiver", "snooze", "merged"})
+_CARRIED = frozenset({*NEWS, "merged", "lead_opened", "seeded"} - {"deal"})
 
 
 def carried_over(deal: Deal, keys: Iterable[str]) -> list[Event]:

@@ -16,7 +16,8 @@ _FIXED = frozenset({
     "type", "key", "deal", "at", "source", "field", "retracts", "document", "into", "merged_from", "cause", "gate_id",
     "clause", "flag", "kind", "side", "status", "persona", "outcome", "forecast_category", "currency", "crm_stage",
     "pipeline", "direction", "role", "state", "band", "model_version", "prompt_version", "clears",
-    "finding", "cursor", "origin", "channel", "answers", "choice", "id", "answer",
+    "finding", "cursor", "origin", "channel", "answers", "id", "answer", "product", "billing", "metric", "checks",
+    "quote_id", "lead", "parent", "bought",
 })  # fmt: skip
 _OWN_WORDS = ("quote", "reason", "note")
 _UNTOUCHED = ("forgotten", "erasure")
@@ -40,7 +41,7 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
     if is_theirs and "field" in data:
         return None
     for name in _OWN_WORDS if is_theirs else ():
-        if data.get(name) and (name != "reason" or kind == "waiver"):
+        if data.get(name) and (name != "reason" or kind in ("waiver", "approval")):
             data[name] = masked(data[name], [(0, len(data[name]))])
     for name in {"people", "addresses"} & data.keys() if kind == "activity" else ():
         data[name] = [person for person in data[name] if not gone.is_one(person)]

@@ -16,12 +16,12 @@ OBSERVER_STREAM = "observer"
 PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1, OBSERVER_STREAM: 1}
 
 # What people and sources say of a deal, as against what they ask for and what the agent decides.
-NEWS = ("deal", "evidence", "activity", "document", "waiver", "snooze")
+NEWS = ("deal", "evidence", "activity", "document", "waiver", "snooze", "quote", "approval", "invoice", "reading")
 _TYPES_OF = {
     DEAL_STREAM: (
         *NEWS, "human_ack", "migration", "merge", "review", "handoff", "gate_regression", "gate_migrated", "reopened",
         "merged", "ownership_moved", "owner_changed", "ack_request", "escalation", "unowned_escalation", "rep_notice",
-        "concern_noted", "band_noted",
+        "concern_noted", "band_noted", "lead_opened", "seeded",
     ),
     WORKSPACE_STREAM: (
         "source_heartbeat", "crm_export", "crm_people", "source_cursor", "unplaced", "dequeued",

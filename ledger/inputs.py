@@ -1,9 +1,12 @@
 """The shapes of the events that people and programs may send."""
 
+from decimal import Decimal
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import ConfigDict, Field, StringConstraints, with_config
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, with_config
 from typing_extensions import TypedDict
+
+from ledger.record.money import check_currency
 
 NAME_PATTERN = r"^[^\x00-\x1f\x7f]*$"
 MAX_DOCUMENT_CHARS = 40_000_000
@@ -16,6 +19,12 @@ Count = Annotated[int, Field(ge=0, le=2**31)]
 Moment = Annotated[str, Field(description="ISO 8601 with a time zone", examples=["2027-01-04T09:00:00Z"])]
 Day = Annotated[str, Field(examples=["2027-03-31"])]
 People = Annotated[list[Label], Field(max_length=1_000)]
+Currency = Annotated[str, AfterValidator(check_currency)]
+# A number, or decimal text where a float would lose digits.
+Price = Annotated[Decimal, Field(strict=False, ge=0, le=10**15, decimal_places=6)]
+Months = Annotated[int, Field(ge=1, le=600)]
+PaymentDays = Annotated[int, Field(ge=0, le=3_650)]
+Billing = Literal["once", "month", "year"]
 Band = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
 SourceKind = Literal["calls", "calendar", "mail", "crm"]
 CrmAttribute = Literal[
@@ -70,7 +79,7 @@ class DealIn(OnDeal, total=False):
     lost_reason: Words
     contacts: Annotated[list[Someone], Field(max_length=1_000)]
     company: Company
-    channel: Literal["inbound", "outbound", "referral"]
+    channel: Literal["inbound", "outbound", "referral", "expansion"]
     referred_by: Label
     deleted: bool
     clears: list[CrmAttribute]
@@ -148,6 +157,57 @@ class SnoozeIn(OnDeal):
     flag: Name
     until: Moment
     by: NotRequired[Label]
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class QuoteLine(TypedDict):
+    product: Name
+    name: NotRequired[Label]
+    unit_price: Price  # Before the discount.
+    billing: Billing
+    quantity: Annotated[Decimal, Field(strict=False, gt=0, le=10**12, decimal_places=6)]
+    discount: NotRequired[Annotated[Decimal, Field(strict=False, ge=0, le=100, decimal_places=6)]]  # In percent.
+
+
+class QuoteIn(OnDeal):
+    """What is offered, at the prices then in force. It replaces the deal's last quote."""
+
+    currency: Currency
+    lines: Annotated[list[QuoteLine], Field(min_length=1, max_length=1_000)]
+    term_months: Months
+    payment_days: PaymentDays
+    by: NotRequired[Label]
+
+
+class ApprovalIn(OnDeal):
+    """An exception to deal-desk checks, for one quote."""
+
+    quote_id: Name
+    checks: Annotated[list[Name], Field(min_length=1, max_length=1_000)]
+    by: Label
+    reason: Words
+
+
+class InvoiceIn(OnDeal):
+    """An invoice has been issued, paid in full or voided."""
+
+    invoice: Name  # Its number.
+    state: Literal["issued", "paid", "void"]
+    amount: NotRequired[Price]
+    currency: NotRequired[Currency]
+    due: NotRequired[Day]
+    document: NotRequired[Name]
+    revision: NotRequired[Count]
+
+
+class ReadingIn(OnDeal):
+    """One measurement from delivery."""
+
+    metric: Name
+    value: Annotated[float, Field(ge=-1e15, le=1e15)]
+    unit: NotRequired[Name]
+    document: NotRequired[Name]
+    revision: NotRequired[Count]
 
 
 class AckIn(OnDeal):
@@ -230,6 +290,10 @@ INPUTS: dict[str, Any] = {
     "document": DocumentIn,
     "waiver": WaiverIn,
     "snooze": SnoozeIn,
+    "quote": QuoteIn,
+    "approval": ApprovalIn,
+    "invoice": InvoiceIn,
+    "reading": ReadingIn,
     "human_ack": AckIn,
     "migration": MigrationIn,
     "merge": MergeIn,

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
+from decimal import Decimal
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,7 @@ from pydantic_core import ErrorDetails
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, canonical
 from ledger.inputs import INPUTS, NAME_PATTERN
+from ledger.record.money import plain, rounded
 from ledger.record.roles import misspelt_role, role_name
 from ledger.record.schema import FIELDS
 from ledger.times import DAY_US, iso, to_us
@@ -21,7 +23,7 @@ MAX_VALUE_CHARS = 20_000
 YEARS = range(1970, 2201)
 _ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, DEAD_LETTER}
 _SENT_BY_PULSE = ("crm_export", "source_cursor", "unplaced", "dequeued")
-_ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind", "direction")
+_ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind", "direction", "state")
 _NEEDED = {"booking": ("scheduled_for",), "email": ("side",), "signature": ("state", "document")}
 _NONE = frozenset({"no", "none", "false", "nobody", "no one", "nothing", "absent"})
 
@@ -193,6 +195,32 @@ def _finish_activity(data: dict[str, Any]) -> None:
     _finish_moments(data)
 
 
+def _finish_quote(data: dict[str, Any]) -> None:
+    for line in data["lines"]:
+        line |= {name: plain(abs(line.get(name, Decimal(0)))) for name in ("unit_price", "quantity", "discount")}
+
+
+def _finish_invoice(data: dict[str, Any]) -> None:
+    is_issued = data["state"] == "issued"
+    for name in ("amount", "currency", "due"):
+        if (name in data) != is_issued:
+            only = "only `issued` takes this. An invoice is paid, or voided, in full."
+            raise _refuse(name, "this is required when an invoice is issued." if is_issued else only)
+    if is_issued:
+        if (amount := rounded(abs(data["amount"]), data["currency"])) != data["amount"]:
+            raise _refuse("amount", f"{data['amount']} has more decimals than {data['currency']} does.")
+        data.update(amount=str(amount), due=_day(data["due"], "due"))
+
+
+def _finish_reading(data: dict[str, Any]) -> None:
+    data.update(metric=metric_name(data["metric"]), value=_whole(data["value"]))
+
+
+def metric_name(text: str) -> str:
+    """`Hours Saved` is hours_saved."""
+    return "_".join(text.casefold().replace("-", " ").split()) or text
+
+
 def _finish_merge(data: dict[str, Any]) -> None:
     data["into"] = unicodedata.normalize("NFC", data["into"])
     if data["into"].startswith(RESERVED):
@@ -209,6 +237,9 @@ _FINISH: dict[str, Callable[[dict[str, Any]], None]] = {
     "evidence": _finish_evidence,
     "deal": _finish_deal,
     "activity": _finish_activity,
+    "quote": _finish_quote,
+    "invoice": _finish_invoice,
+    "reading": _finish_reading,
     "merge": _finish_merge,
     "snooze": _finish_moments,
     "source_heartbeat": _finish_moments,

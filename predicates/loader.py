@@ -13,6 +13,7 @@ from ledger.intake import check_value
 from ledger.record.facts import SIGNALS, Facts
 from ledger.record.history import COURSE
 from ledger.record.params import STAGES, Basis, StageMap
+from ledger.record.prices import PriceList
 from ledger.record.schema import FIELDS, INDICES
 from ledger.record.variables import Variable, deal_variables
 from ledger.times import HOUR_US
@@ -38,8 +39,8 @@ GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER = (
     f"predicates/{name}.json" for name in ("gates", "plays", "flags", "forecast", "params", "people", "observer")
 )
 QUESTIONS, MEETINGS = "predicates/questions.json", "predicates/meetings.json"
-STAGE_MAP, ICP = "stages.yaml", "icp.yaml"
-RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER, QUESTIONS, MEETINGS, STAGE_MAP, ICP)
+STAGE_MAP, ICP, PRICES = "stages.yaml", "icp.yaml", "prices.yaml"
+RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER, QUESTIONS, MEETINGS, STAGE_MAP, ICP, PRICES)
 # Earlier versions of gates. The ledger keeps this text with the others, and it is no file of the workspace.
 RETIRED = "ledger:retired-gates.json"
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
@@ -67,9 +68,10 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
     params, stages = loader.shape(PARAMS, ParamsFile), loader.shape(STAGE_MAP, StageMap)
     people, observer = loader.shape(PEOPLE, PeopleFile), loader.shape(OBSERVER, ObserverFile)
     questions, meetings = loader.shape(QUESTIONS, QuestionsFile), loader.shape(MEETINGS, MeetingsFile)
+    prices = loader.shape(PRICES, PriceList)
     if not (gates and plays and flags and forecast and params and stages and people and observer):
         raise InvalidInput(loader.problems)
-    if not (questions and meetings and (icp := loader.shape(ICP, IdealCustomer))):
+    if not (questions and meetings and prices and (icp := loader.shape(ICP, IdealCustomer))):
         raise InvalidInput(loader.problems)
     loader.check_meetings(meetings, [it.id for it in gates.gates])
     loader.check_params(params)
@@ -125,6 +127,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         loader.questions(questions, for_edges),
         meetings,
         icp,
+        prices,
         loader.rule(OBSERVER, ["stale_when"], "stale_when", observer.stale_when, _OF_A_SOURCE),
         observer.contradictions_from,
         {str(stage): band for stage, band in forecast.stage_bands.items()},

@@ -8,6 +8,7 @@ from ledger.record.course import Course
 from ledger.record.facts import Facts
 from ledger.record.history import CRM, WAIVERS
 from ledger.record.params import Basis
+from ledger.record.prices import PriceList
 from ledger.record.variables import Variable
 from ledger.record.world import Source
 from predicates.icp import IdealCustomer
@@ -111,6 +112,7 @@ class Rules:
     questions: tuple[Question, ...]
     meetings: MeetingsFile
     icp: IdealCustomer
+    prices: PriceList
     stale_when: Predicate
     contradictions_from: int
     stage_bands: Mapping[str, str]

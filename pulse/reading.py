@@ -84,6 +84,8 @@ class Reader:
             "referred_by": facts.crm["attributes"].get("referred_by"),
             "next_meeting": iso(next_us) if (next_us := facts.next_meeting_us()) else None,
             "envelopes": facts.contact["envelopes"],
+            "quote": facts.quote,
+            "not_bought": list(rules.prices.without(facts.bought())),
             "questions": [] if persona else [tap.shown() for tap in taps(rules, facts) if not tap.is_resting],
             "as_of": iso(moment_us),
             "conformance": rules.basis.conformance,

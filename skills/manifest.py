@@ -11,6 +11,8 @@ SKILLS = {
     "read_grain": Manifest(("write:activity", "write:document")),
     "read_docusign": Manifest(("write:activity", "write:evidence")),
     "read_leads": Manifest(("write:deal", "write:activity", "write:evidence", "write:merge")),
+    "read_invoices": Manifest(("write:invoice",)),
+    "read_telemetry": Manifest(("write:reading",)),
     "post_webhook": Manifest(()),
     "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),
     "observe": Manifest(

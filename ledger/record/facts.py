@@ -10,6 +10,7 @@ from typing import Any
 
 from ledger.events import canonical
 from ledger.record.claims import Known
+from ledger.record.commerce import QUOTE
 from ledger.record.contact import ContactSummary
 from ledger.record.course import Course
 from ledger.record.crm import CrmSummary, outcome_of
@@ -17,6 +18,7 @@ from ledger.record.history import CONTACT, COURSE, CRM, SLIPS, UNCONFIRMED, VALU
 from ledger.record.normalise import normalise
 from ledger.record.params import Basis, CrmStage
 from ledger.record.persons import person_id
+from ledger.record.prices import PricedQuote
 from ledger.record.roles import role_name
 from ledger.record.schema import DEADLINE, EXISTS, FIELDS, GROUPS, INDICES
 from ledger.times import DAY_US, from_us
@@ -72,6 +74,14 @@ class Facts:
     def course(self) -> Course:
         course: Course = self.parts[COURSE]
         return course
+
+    @property
+    def quote(self) -> PricedQuote | None:
+        return quoted["quote"] if (quoted := self.parts[QUOTE]) else None
+
+    def bought(self) -> set[str]:
+        """The products on its quote."""
+        return {line["product"] for line in self.quote["lines"]} if self.quote else set()
 
     def is_gone(self) -> bool:
         """Deleted in the CRM, or merged into another deal."""

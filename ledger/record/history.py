@@ -7,6 +7,7 @@ from typing import Any
 
 from ledger.events import Entry
 from ledger.record.claims import Claims, Figures, Items, OneValue, from_buyer, has_source, is_present
+from ledger.record.commerce import INVOICES, QUOTE, READINGS, SUMMARIES
 from ledger.record.contact import Contact, is_with_buyer
 from ledger.record.course import COURSE_TYPES, NOT_BEGUN, course_of
 from ledger.record.crm import Crm
@@ -22,6 +23,7 @@ MEETINGS = "meetings"  # Apart from CONTACT, which nearly every event moves, so 
 DISPUTED = "disputed"  # The fields of which something has been.
 UNCONFIRMED = "unconfirmed"  # Findings that wait for a person, and the confirmations of them.
 _TRACK_OF = {"deal": CRM, "activity": CONTACT, "waiver": WAIVERS, "snooze": SNOOZES}
+_TRACK_OF |= {"quote": QUOTE, "approval": QUOTE, "invoice": INVOICES, "reading": READINGS}
 _ASKED_WITH = ("field", "value", "quote", "speaker")
 _FOLDS: dict[str, type[Claims]] = {"list": Items, "figure": Figures}
 # Parts that are not a track's own summary.
@@ -116,6 +118,8 @@ class History(dict[str, Any]):
             return name in self.tracks and any(map(self.is_live, self.tracks[name].entries))
         if name == UNCONFIRMED:
             return self._unconfirmed() if name in self.tracks else []
+        if name in SUMMARIES:
+            return SUMMARIES[name]([*filter(self.is_live, self.tracks[name].entries)]) if name in self.tracks else None
         if name == SLIPS:
             return self.fold(DEADLINE).slips() if self[DEADLINE] else None
         if name.startswith((VALUES, ATTRIBUTED)):

@@ -20,6 +20,7 @@ from pulse.cli import (
     note,
     operate,
     queues,
+    quotes,
     rules,
     taps,
 )
@@ -37,6 +38,7 @@ for command in (
     *(connect.sync, connect.doctor, taps.inbox, taps.place, taps.questions, taps.answer),
     *(look.deals, look.deal, look.events, look.document, look.fields, look.people),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
+    *(quotes.quote,),
     *(rules.observe, rules.what_if, rules.migrate, rules.rederive),
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):

@@ -61,7 +61,7 @@ def record(
         source = "manager" if manager else "manual"
         return {"type": "evidence", "source": source, **claim, **said, "confirms": confirm or None}
 
-    _write(deal, at, as_json, event)
+    write_event(deal, at, as_json, event)
 
 
 def dispute(
@@ -83,7 +83,7 @@ def dispute(
         source = "manager" if manager else "rep"
         return {"type": "evidence", "source": source, "retracts": key, "speaker": by, "side": "seller", "quote": reason}
 
-    _write(deal, None, as_json, event)
+    write_event(deal, None, as_json, event)
 
 
 def ack(
@@ -102,7 +102,7 @@ def ack(
         "direction": "contest" if contest else "ack",
         "note": note,
     }
-    _write(deal, None, as_json, lambda reader, _: answer | {"deal": reader.snapshot(deal)[0]})
+    write_event(deal, None, as_json, lambda reader, _: answer | {"deal": reader.snapshot(deal)[0]})
 
 
 def merge(
@@ -112,7 +112,7 @@ def merge(
     as_json: Json = False,
 ) -> None:
     """Make a duplicate's id an alias of another deal, which gets its evidence. This cannot be undone."""
-    _write(deal, None, as_json, lambda reader, _: {"type": "merge", "into": reader.snapshot(into)[0], "by": by})
+    write_event(deal, None, as_json, lambda reader, _: {"type": "merge", "into": reader.snapshot(into)[0], "by": by})
 
 
 def waive(
@@ -129,7 +129,7 @@ def waive(
         _refuse_owner(by, deal, reader)
         return {"type": "waiver", "gate_id": gate, "clause": clause, "by": by, "reason": reason}
 
-    _write(deal, None, as_json, event)
+    write_event(deal, None, as_json, event)
 
 
 def snooze(
@@ -150,7 +150,7 @@ def snooze(
             "until": iso(at_us + int((own if days is None else days) * DAY_US)),
         }
 
-    _write(deal, None, as_json, event)
+    write_event(deal, None, as_json, event)
 
 
 def gate_news(added: list["Entry"]) -> Iterator[str]:
@@ -206,7 +206,7 @@ def _typed(field: str, value: str | None) -> object:
     return value
 
 
-def _write(deal: str, at: str | None, as_json: bool, build: Callable[["Reader", int], dict[str, Any]]) -> None:
+def write_event(deal: str, at: str | None, as_json: bool, build: Callable[["Reader", int], dict[str, Any]]) -> None:
     from pulse.loading import load
     from pulse.writing import writing
     from skills.files.event_lines import Reading

@@ -11,6 +11,10 @@ reads:
   - document
   - waiver
   - snooze
+  - quote
+  - approval
+  - invoice
+  - reading
   - human_ack
   - migration
   - merge
@@ -28,6 +32,8 @@ reads:
   - rep_notice
   - concern_noted
   - band_noted
+  - lead_opened
+  - seeded
   - source_heartbeat
   - crm_export
   - stage_durations
@@ -41,6 +47,10 @@ writes:
   - document
   - waiver
   - snooze
+  - quote
+  - approval
+  - invoice
+  - reading
   - human_ack
   - migration
   - merge
@@ -58,6 +68,8 @@ writes:
   - rep_notice
   - concern_noted
   - band_noted
+  - lead_opened
+  - seeded
   - record
 
 skills:
@@ -69,6 +81,8 @@ skills:
   - read_grain
   - read_docusign
   - read_leads
+  - read_invoices
+  - read_telemetry
   - post_webhook
 
 spawns: []
