@@ -9,6 +9,7 @@ from actors.announce import Announcer
 from actors.batches import Batch, Results
 from actors.config import Config
 from actors.deal_health import ROLE, TYPES, DealHealth
+from actors.listings import terms_of
 from actors.reviews import agenda, review_of
 from actors.stored_deals import deal_lengths
 from actors.world import WORLD_TYPES, world_at
@@ -85,7 +86,8 @@ class Shard:
             try:
                 snapshot = replay(self._rules, entries).snapshot
                 wake_us = agenda(self._config.policy, snapshot, now_us, world).wake_us
-                rows.append(cache.Cached(deal, len(entries), self._rules.digest, canonical(snapshot), wake_us))
+                terms = terms_of(deal, self._rules, snapshot)
+                rows.append(cache.Cached(deal, len(entries), self._rules.digest, canonical(snapshot), wake_us, terms))
             except Exception:  # One deal's trouble must not stop the writer of the others. The observer reports it.
                 log.exception("record_not_derived", deal=deal)
         if rows:

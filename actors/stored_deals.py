@@ -63,9 +63,10 @@ def recorded(
     rules: Rules,
     until_us: int | None = None,
     progress: Callable[[int, int], None] = lambda done, of: None,
+    lengths: dict[str, int] | None = None,
 ) -> Iterator[Recorded]:
-    """Every deal, holding only a few in memory."""
-    lengths = deal_lengths(store)
+    """Every deal, or those in `lengths`, holding only a few in memory."""
+    lengths = deal_lengths(store) if lengths is None else lengths
     deals = list(lengths)
     for start in range(0, len(deals), _DEALS_AT_ONCE):
         some = deals[start : start + _DEALS_AT_ONCE]

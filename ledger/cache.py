@@ -18,6 +18,7 @@ class Cached(NamedTuple):
     rules: str
     snapshot: str
     wake_us: int | None
+    terms: str
 
 
 def save(store: Store, lease: Lease, rows: Sequence[Cached]) -> None:
@@ -46,6 +47,12 @@ def snooze(fence: AbstractContextManager[sa.Connection], deals: Collection[str])
     """Until each is next saved. One whose review fails would otherwise be tried without end."""
     with fence as connection:
         connection.execute(records.update().where(records.c.deal.in_(deals)).values(wake_us=None))
+
+
+def terms(store: Store, rules: str) -> Sequence[sa.Row[str, int, str]]:
+    query = sa.select(records.c.deal, records.c.length, records.c.terms).where(records.c.rules == rules)
+    with transaction(store.engine) as connection:
+        return connection.execute(query).all()
 
 
 def lengths(store: Store, rules: str) -> dict[str, int]:

@@ -53,6 +53,7 @@ records = sa.Table(
     sa.Column("deal", sa.Text, primary_key=True),
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("rules", sa.Text, nullable=False),
+    sa.Column("terms", sa.Text, nullable=False),  # By which a call or a meeting finds the deal.
     sa.Column("snapshot", sa.Text, nullable=False),
     sa.Column("wake_us", sa.BigInteger),  # When a timeout or an escalation is next due on the deal.
     sa.Column("partition", sa.Integer, nullable=False),

@@ -7,10 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from actors.stored_deals import entries_of, snapshots
+from actors.stored_deals import entries_of
 from ledger.events import Entry, to_entry
-from ledger.record.facts import NOTHING_KNOWN
-from predicates.standing import facts_of
 from pulse.ingest.inbox import Inbox
 from pulse.reading import Reader
 from skills.files.event_lines import Reading
@@ -95,9 +93,7 @@ class Job:
     def directory(self) -> "Directory":
         from actors.directory import Directory
 
-        rules = self.reader.config.rules
-        found = snapshots(self.reader.store, rules)
-        return Directory((deal, facts_of(rules, it, self.now_us, NOTHING_KNOWN)) for deal, it in found)
+        return Directory(self.reader.store, self.reader.config.rules, self.now_us)
 
     @cached_property
     def sellers(self) -> "Sellers":
@@ -105,6 +101,5 @@ class Job:
 
     @cached_property
     def all_sellers(self) -> "Sellers":
-        """With every deal's owner, which takes reading all the deals."""
-        owners = {it.attributes.get("owner") for it in self.directory.listings.values()}
-        return self.sellers.with_people([*owners, *self.options.reps])
+        """With every deal's owner."""
+        return self.sellers.with_people([*self.directory.owners(), *self.options.reps])

@@ -74,6 +74,7 @@ def upgrade() -> None:
         sa.Column("deal", sa.Text, primary_key=True),
         sa.Column("length", sa.Integer, nullable=False),
         sa.Column("rules", sa.Text, nullable=False),
+        sa.Column("terms", sa.Text, nullable=False),
         sa.Column("snapshot", sa.Text, nullable=False),
         sa.Column("wake_us", sa.BigInteger),
         sa.Column("partition", sa.Integer, nullable=False),
