@@ -1,5 +1,6 @@
 """Reads deals straight from the ledger: from a stored record where it is current, and by replay where not."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -30,8 +31,13 @@ class Recorded(NamedTuple):
         return self.snapshot
 
 
-def deal_lengths(store: Store) -> dict[str, int]:
-    return {deal: length for deal, length in store.lengths(DEAL_STREAM).items() if not deal.startswith(RESERVED)}
+def deal_lengths(store: Store, only: Iterable[str] | None = None) -> dict[str, int]:
+    lengths = (
+        store.lengths(DEAL_STREAM)
+        if only is None
+        else Counter(it.scope for it in store.read(DEAL_STREAM, only, body=False))
+    )
+    return {deal: length for deal, length in lengths.items() if not deal.startswith(RESERVED)}
 
 
 def entries_of(store: Store, deals: Iterable[str]) -> Iterator[tuple[str, list[Entry]]]:
@@ -84,9 +90,11 @@ def recorded(
         progress(start + len(some), len(deals))
 
 
-def snapshots(store: Store, rules: Rules, until_us: int | None = None) -> Iterator[tuple[str, Snapshot]]:
+def snapshots(
+    store: Store, rules: Rules, until_us: int | None = None, only: Iterable[str] | None = None
+) -> Iterator[tuple[str, Snapshot]]:
     """Deals that have been deleted, or merged into another, are left out."""
-    for deal in recorded(store, rules, until_us):
+    for deal in recorded(store, rules, until_us, lengths=deal_lengths(store, only)):
         if not survivor_of(snapshot := deal.derived()) and not snapshot["parts"][CRM]["attributes"].get("deleted"):
             yield deal.id, snapshot
 

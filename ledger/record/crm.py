@@ -71,7 +71,9 @@ class Crm:
             summary["reopenings_us"].append(entry.at_us)
         self.is_seen |= is_sighting(entry.data)
         if not self._placed and stage and self.is_seen:
-            self._placed, summary["inherits"] = True, stage.inherits
+            # A stage that is named Closed Won inherits nothing if the CRM says that it is not won.
+            is_as_mapped = stage.outcome in (None, outcome_of(after, stage))
+            self._placed, summary["inherits"] = True, stage.inherits if is_as_mapped else None
         if "close_date" in before and after.get("close_date", "") > before["close_date"]:
             summary["close_date_pushes"] += 1
         if "properties" in entry.data:

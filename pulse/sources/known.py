@@ -41,7 +41,13 @@ class Ledger:
     def deals(self, ids: Collection[str] | None = None) -> Iterator[dict[str, Any]]:
         rules, at_us = self._config.rules, now_us()
         world = world_at(self._store, self._config, at_us)
-        for deal, snapshot in snapshots(self._store, rules):
-            if ids is None or deal in ids:
-                moment = (rules, snapshot, max(at_us, snapshot["last_us"]), world)
-                yield standing(deal, *moment) | {"record": render.record(facts_of(*moment))}
+        for deal, snapshot in snapshots(self._store, rules, only=ids):
+            moment = (rules, snapshot, max(at_us, snapshot["last_us"]), world)
+            yield standing(deal, *moment) | {"record": render.record(facts_of(*moment))}
+
+    def position(self) -> list[int]:
+        return [head.position for _, head in sorted(self._store.heads(DEAL_STREAM).items())]
+
+    def changed(self, since: Sequence[int], until: Sequence[int]) -> set[str]:
+        spans = [(partition, *span) for partition, span in enumerate(zip(since, until, strict=True))]
+        return {it.scope for span in spans if span[1] < span[2] for it in self._store.between(DEAL_STREAM, *span)}

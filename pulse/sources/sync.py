@@ -21,7 +21,7 @@ from pulse.reading import Reader
 from pulse.sources.known import Ledger
 from pulse.writing import Sender
 from skills.services.settings import Connection
-from skills.services.source import Coverage, Cursor, Page, Source
+from skills.services.source import Coverage, Cursor, Page, Reporter, Source
 
 log = structlog.get_logger()
 
@@ -58,6 +58,8 @@ class Sync:
         self.finish()
         if (coverage := source.coverage).kinds:
             self._note("source_heartbeat", now_us(), self._heartbeat(coverage, started_us))
+        if isinstance(source, Reporter) and (after := source.report(cursor, Ledger(self._reader), now_us())) != cursor:
+            self._note("source_cursor", max(noted_us, now_us()), {"cursor": after})
 
     def commit(self, page: Page) -> None:
         """One record that cannot be stored must not stop the source for good, so it is reported and passed over."""

@@ -1,10 +1,13 @@
 """A workspace's connections, as `pulse.yaml` gives them. Keys that end in `_from` name an environment variable."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ledger.editable import Editable
+from ledger.errors import did_you_mean
+from ledger.record.schema import FIELDS
 from roles.brief import Name
 
 Variable = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
@@ -23,7 +26,20 @@ class HubSpotSettings(Polled):
     token_from: Variable = "HUBSPOT_TOKEN"
     secret_from: Variable | None = None  # An app's client secret. Without it no webhook is taken.
     properties: dict[str, str] = {}  # HubSpot's property, and the SPICED field that it fills at Level 1.
+    activity: list[Literal["emails", "calls", "meetings"]] = ["emails", "calls", "meetings"]
     write_back: bool = False
+
+    @field_validator("properties")
+    @classmethod
+    def _check_properties(cls, mapped: dict[str, str]) -> dict[str, str]:
+        for name, field in mapped.items():
+            if not re.fullmatch(r"[a-z0-9_]+", name):
+                raise ValueError(f"{name!r} is not a property's internal name, which is like go_live_date.")
+            if name.startswith("pulse_"):
+                raise ValueError(f"Pulse writes properties that start with pulse_, so it does not read {name!r}.")
+            if field not in FIELDS:
+                raise ValueError(f"{field!r} is not a field.{did_you_mean(field, FIELDS) or ' See `pulse fields`.'}")
+        return mapped
 
 
 class CalendarSettings(Polled):

@@ -84,6 +84,12 @@ class Known(Protocol):
     def deals(self, ids: Collection[str] | None = None) -> Iterable[dict[str, Any]]:
         """As `pulse deals --json`, each with its `record`."""
 
+    def position(self) -> list[int]:
+        """How far the ledger's deals have got, for a cursor."""
+
+    def changed(self, since: Sequence[int], until: Sequence[int]) -> set[str]:
+        """The deals that have had an event between two positions."""
+
 
 class Source(Protocol):
     @property
@@ -97,6 +103,14 @@ class Source(Protocol):
 
     def cues(self, hook: Hook, now_us: int) -> Collection[str]:
         """The ids that a webhook says have changed. Raises Forged. It calls nothing, so the answer is quick."""
+
+
+@runtime_checkable
+class Reporter(Protocol):
+    """A source that also writes to its service."""
+
+    def report(self, cursor: Cursor, known: Known, now_us: int) -> Cursor:
+        """Called after the poll's heartbeat, on which some risks depend."""
 
 
 @runtime_checkable
