@@ -7,8 +7,9 @@ READY := .venv/.ready
 demo: $(READY)
 	@$(BIN)/pulse demo --once
 
+# The tests start hundreds of processes, and each would compile the source afresh if bytecode were switched off.
 test: $(READY)
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 chaos: $(READY)
 	PULSE_TEST_FAULTS=200 $(BIN)/pytest -s tests/supervisor/test_chaos.py
