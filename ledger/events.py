@@ -11,9 +11,10 @@ from ledger.times import DAY_US, iso
 DEAL_STREAM = "deal"
 WORKSPACE_STREAM = "workspace"
 OBSERVER_STREAM = "observer"
+ARTIFACT_STREAM = "artifact"
 
 # Fixed for the life of a ledger: a deal's partition is part of where it is stored.
-PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1, OBSERVER_STREAM: 1}
+PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1, OBSERVER_STREAM: 1, ARTIFACT_STREAM: 1}
 
 # What people and sources say of a deal, as against what they ask for and what the agent decides.
 NEWS = ("deal", "evidence", "activity", "document", "waiver", "snooze", "quote", "approval", "invoice", "reading")
@@ -28,6 +29,7 @@ _TYPES_OF = {
         "configured", "stage_durations", "trigger_set", "trigger_fired",
         "ledger_fault", "supervisor_escalation", "supervisor_resumed", "forgotten", "erasure",
     ),
+    ARTIFACT_STREAM: ("artifact", "artifact_due", "model_call", "model_usage"),
     OBSERVER_STREAM: ("observer_finding", "observer_heartbeat", "value_measured"),
     "coaching": ("adherence",),
 }  # fmt: skip

@@ -239,6 +239,25 @@ class Store:
                 Stored._make(row) for it in scopes for row in connection.execute(newest.where(events.c.scope == it))
             ]
 
+    def since(self, stream: str, kind: str, at_us: int) -> list[Stored]:
+        """Events of one type, in no order. Not for the deal stream, which has no index for this."""
+        wanted = NOT_DEALS, events.c.stream == stream, events.c.type == kind, events.c.at_us >= at_us
+        return list(map(Stored._make, self._stream(_select(True).where(*wanted))))
+
+    def position_at(self, stream: str, partition: int, recorded_us: int) -> int:
+        """Where a partition ended at that time. It is searched from its end."""
+        before = events.c.stream == stream, events.c.partition == partition, events.c.recorded_us < recorded_us
+        query = sa.select(events.c.position).where(*before).order_by(events.c.position.desc()).limit(1)
+        with transaction(self.engine) as connection:
+            return connection.scalar(query) or 0
+
+    def live_scopes(self, stream: str, partition: int, after: int, until: int) -> list[str]:
+        """Those with an event between two positions that is not backfill."""
+        within = events.c.stream == stream, events.c.partition == partition, events.c.position.between(after + 1, until)
+        return [
+            scope for (scope,) in self._stream(sa.select(events.c.scope).where(*within, ~events.c.backfill).distinct())
+        ]
+
     def lengths(self, stream: str) -> dict[str, int]:
         """How many events each scope has."""
         query = sa.select(events.c.scope, sa.func.count()).where(events.c.stream == stream).group_by(events.c.scope)

@@ -10,6 +10,7 @@ from actors.stored_deals import deal_lengths, entries_of, snapshots, survivor_of
 from actors.world import sources_at, world_at
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
+    ARTIFACT_STREAM,
     CAP_DENIED,
     DEAD_LETTER,
     DEAL_STREAM,
@@ -125,7 +126,7 @@ class Reader:
             )
         if deal:
             deal = self.entries(deal)[0].data.get("deal", deal)
-        for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM]:
+        for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM, ARTIFACT_STREAM]:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
 
     def crm_people(self) -> list[dict[str, str]]:

@@ -42,6 +42,13 @@ class Escalation(Editable):
 
 class Budget(Editable):
     model_usd_per_day: NonNegativeFloat = 0
+    model_usd_rolling: Annotated[NonNegativeFloat | None, Field(description="Over any `rolling_days`")] = None
+    rolling_days: Annotated[int, Field(ge=1, le=366)] = 30
+
+
+class Draft(Editable):
+    kind: Annotated[Name, Field(description="A template in artifacts/")]
+    play: Annotated[str, Field(coerce_numbers_to_str=True, description="Its id in predicates/plays.json")]
 
 
 class Brief(Editable):
@@ -57,6 +64,7 @@ class Brief(Editable):
     spawns: Annotated[list[Name], Field(description="Roles that it may start")] = []
     triggers: list[Trigger] = []
     escalates: list[Escalation] = []
+    drafts: Annotated[list[Draft], Field(description="Artifacts to make when a play falls due")] = []
     never: Annotated[
         list[str], Field(description="Capabilities that it must not be given, such as read:adherence")
     ] = []

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from ledger import cache, erasure
 from ledger.errors import PulseError
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, Stored, make_event, partition_of
-from ledger.store import Append, Message, Store
+from ledger.store import Append, Lease, Message, Store
 from ledger.tombstones import Tombstones
 from roles.brief import RECORDS, Brief
 
@@ -22,17 +22,26 @@ class CapDenied(PulseError):
 
 
 class Handle:
-    """Making one takes the lease on its partitions."""
+    """Making one takes the lease on its partitions.
+
+    A `shared` one only notes where they end. It can append as long as nobody else has, and is Fenced after that.
+    """
 
     def __init__(
-        self, brief: Brief, store: Store, stream: str, partitions: Collection[int], clock_us: Callable[[], int]
+        self,
+        brief: Brief,
+        store: Store,
+        stream: str,
+        partitions: Collection[int],
+        clock_us: Callable[[], int],
+        shared: bool = False,
     ) -> None:
         self.role = brief.name
         self.clock_us = clock_us
         self._granted = brief.capabilities()
         self._store = store
         self.brief_version = brief.version
-        self._lease = store.take(stream, partitions)
+        self._lease = Lease(stream, store.heads(stream)) if shared else store.take(stream, partitions)
 
     @property
     def partitions(self) -> list[int]:
@@ -62,6 +71,10 @@ class Handle:
         self.require("read", types)
         (stream,) = {STREAM_OF[kind] for kind in types}
         return self._store.read(stream, scopes, types)
+
+    def since(self, kind: str, at_us: int) -> list[Stored]:
+        self.require("read", [kind])
+        return self._store.since(STREAM_OF[kind], kind, at_us)
 
     def find(self, types: Collection[str], keys: Mapping[str, Sequence[str]]) -> Iterator[Stored]:
         """Events of its own stream, by scope and key."""

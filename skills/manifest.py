@@ -13,6 +13,7 @@ SKILLS = {
     "read_leads": Manifest(("write:deal", "write:activity", "write:evidence", "write:merge")),
     "read_invoices": Manifest(("write:invoice",)),
     "read_telemetry": Manifest(("write:reading",)),
+    "write_artifact": Manifest(()),
     "post_webhook": Manifest(()),
     "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),
     "observe": Manifest(
