@@ -86,7 +86,8 @@ def timeouts(policy: Policy, facts: Facts) -> Iterator[Decision]:
                 whom = {"reason": "unanswered", "to": to, "person": policy.team.filling(to, owner)}
                 yield Decision("escalation", parse_us(at), about | whom, f"{gate}:{to}")
                 if to == "md":
-                    yield Decision("unowned_escalation", parse_us(at), about, gate)
+                    told = {"person": policy.team.filling("manager", owner)}
+                    yield Decision("unowned_escalation", parse_us(at), about | told, gate)
 
 
 def _has_it(policy: Policy, deal: Deal, person: str | None) -> bool:

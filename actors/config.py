@@ -30,6 +30,7 @@ from roles.brief import Brief, Name
 from roles.loader import load_briefs
 from skills.manifest import SKILLS
 from skills.services.settings import Address, Connection, Variable
+from skills.slack.settings import SKILL, SlackSettings
 
 SETTINGS = "pulse.yaml"
 GOLDEN = "golden/"
@@ -70,6 +71,11 @@ class Settings(Editable):
     domains: list[Domain] = []
     public_url: Address | None = None
     connections: list[Connection] = []
+    slack: SlackSettings | None = None
+
+    @property
+    def sends_to_slack(self) -> bool:
+        return bool(self.slack and self.slack.send)
 
     @field_validator("people")
     @classmethod
@@ -133,6 +139,8 @@ class Config:
         for need in (f"spawn:{deal_health.ROLE}", *(f"write:{it}" for it in own), *(f"read:{it}" for it in kept)):
             yield "supervisor", need, "or the supervisor cannot work"
         for role, brief in briefs.items():
+            if self.settings.sends_to_slack and not {"letter", "escalation"}.isdisjoint(brief.writes):
+                yield role, f"skill:{SKILL}", "since pulse.yaml has Slack sending on"
             for webhook in self.settings.webhooks:
                 if not set(webhook.events).isdisjoint(brief.writes):
                     yield role, "skill:post_webhook", f"since the webhook {webhook.name!r} takes its events"

@@ -55,7 +55,7 @@ class Scribe:
         self.store, self.config = store, config
         self.handle = Handle(config.briefs[role], store, stream, [0], clock_us)
         kept = _KeepOnly(frozenset(kind for kind, its in STREAM_OF.items() if its == stream))
-        self._writer = _Stateless(self.handle, kept, Announcer(config.settings.webhooks), 0, math.inf)
+        self._writer = _Stateless(self.handle, kept, Announcer(config.settings), 0, math.inf)
         self._lock = threading.Lock()
 
     def submit(self, batches: Sequence[Batch]) -> Results:

@@ -8,7 +8,7 @@ from ledger.events import NEWS, RESERVED, Entry, Event, make_event
 from ledger.times import parse_us
 
 # The survivor's own CRM attributes stand, so `deal` events stay behind.
-_CARRIED = frozenset({*NEWS, "merged", "lead_opened", "seeded"} - {"deal"})
+_CARRIED = frozenset({*NEWS, "note", "merged", "lead_opened", "seeded"} - {"deal"})
 
 
 def carried_over(deal: Deal, keys: Iterable[str]) -> list[Event]:

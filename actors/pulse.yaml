@@ -24,6 +24,11 @@ domains: []
 #   - {kind: leads, name: website, token_from: LEADS_TOKEN}
 connections: []
 
+# Messages to people. Nothing is posted until `send` is true, and `pulse messages` previews the managers'.
+# `pulse slack manifest` prints the app to make. With `mode: http`, set `public_url` too.
+# slack: {send: false, mode: socket, token_from: SLACK_BOT_TOKEN, app_token_from: SLACK_APP_TOKEN}
+slack: null
+
 # The days that count while a handoff waits for its answer.
 working_days: [mon, tue, wed, thu, fri]
 holidays: []

@@ -38,7 +38,7 @@ class Shard:
         self._store, self._config, self._rules = store, config, config.rules
         self.handle = Handle(config.briefs[ROLE], store, DEAL_STREAM, partitions, clock_us)
         behaviour, budget_bytes = DealHealth(config.policy, self._world), settings.deal_cache_mb * 2**20
-        self.writer = Writer(self.handle, behaviour, Announcer(settings.webhooks), budget_bytes, MAX_EVENTS_A_DEAL)
+        self.writer = Writer(self.handle, behaviour, Announcer(settings), budget_bytes, MAX_EVENTS_A_DEAL)
         self.backlog: dict[str, int] = {}  # Deals whose records were stale before this writer came, with their lengths.
         self._known: tuple[int, World] | None = None
 

@@ -13,7 +13,7 @@ from ledger.database import insert_new, insert_rows, sqlite_url, transaction
 from ledger.errors import PulseError, Unavailable
 from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
 from ledger.store import Store
-from ledger.tables import events, leases, outbox, records
+from ledger.tables import events, leases, outbox, posts, records
 
 _ROWS_AT_ONCE = 5_000
 
@@ -105,8 +105,9 @@ def _replace(source: sa.Connection, target: sa.Connection) -> int:
     for lease in source.execute(leases.select()).mappings().all():
         same = sa.and_(leases.c.stream == lease["stream"], leases.c.partition == lease["partition"])
         target.execute(leases.update().where(same).values(**lease))
-    for found in source.execute(outbox.select(), execution_options=streaming).mappings().partitions():
-        insert_new(target, outbox, [dict(row) for row in found])
+    for table in (outbox, posts):
+        for found in source.execute(table.select(), execution_options=streaming).mappings().partitions():
+            insert_new(target, table, [dict(row) for row in found])
     target.execute(events.delete())
     count = 0
     for rows in source.execute(events.select(), execution_options=streaming).partitions():

@@ -22,7 +22,7 @@ _TYPES_OF = {
     DEAL_STREAM: (
         *NEWS, "human_ack", "migration", "merge", "review", "handoff", "gate_regression", "gate_migrated", "reopened",
         "merged", "ownership_moved", "owner_changed", "ack_request", "escalation", "unowned_escalation", "rep_notice",
-        "concern_noted", "band_noted", "lead_opened", "seeded",
+        "concern_noted", "band_noted", "note", "lead_opened", "seeded",
     ),
     WORKSPACE_STREAM: (
         "source_heartbeat", "crm_export", "crm_people", "source_cursor", "unplaced", "dequeued",

@@ -210,6 +210,13 @@ class ReadingIn(OnDeal):
     revision: NotRequired[Count]
 
 
+class NoteIn(OnDeal):
+    """A person's remark. Everyone who can see the deal can read it, and it changes no score."""
+
+    by: Label
+    note: Words
+
+
 class AckIn(OnDeal):
     """The receiver's answer to a handoff."""
 
@@ -294,6 +301,7 @@ INPUTS: dict[str, Any] = {
     "approval": ApprovalIn,
     "invoice": InvoiceIn,
     "reading": ReadingIn,
+    "note": NoteIn,
     "human_ack": AckIn,
     "migration": MigrationIn,
     "merge": MergeIn,

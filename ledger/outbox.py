@@ -1,12 +1,12 @@
 """The outbox's rows. `sending` is committed before each try, so a crash never hides that one may have happened."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from ledger.database import transaction
+from ledger.database import insert_new, transaction
 from ledger.store import Store
 from ledger.tables import outbox
 
@@ -64,7 +64,7 @@ def hold_strays(fence: Fence, destinations: Collection[str]) -> None:
         outbox.c.state.in_(("pending", "sending")), outbox.c.destination.not_in(destinations)
     )
     with fence as connection:
-        connection.execute(strays.values(state="held", note="its webhook is no longer in pulse.yaml"))
+        connection.execute(strays.values(state="held", note="pulse.yaml no longer sends there"))
 
 
 def review(store: Store, keys: Collection[str], state: State, now_us: int) -> int:
@@ -73,6 +73,19 @@ def review(store: Store, keys: Collection[str], state: State, now_us: int) -> in
     change = change.values(state=state, due_us=now_us, attempts=0)
     with transaction(store.engine) as connection:
         return connection.execute(change, [{"id": key} for key in keys]).rowcount if keys else 0
+
+
+def add(store: Store, new: Sequence[Row], done: Row | None = None) -> None:
+    """For what no event causes. A key that is there already is left as it is. `done` is what led to these."""
+    with transaction(store.engine) as connection:
+        insert_new(connection, outbox, [row._asdict() for row in new])
+        if done:
+            connection.execute(outbox.update().where(outbox.c.key == done.key).values(**done._asdict()))
+
+
+def under(store: Store, keys: Collection[str]) -> dict[str, Row]:
+    with transaction(store.engine) as connection:
+        return {row.key: Row._make(row) for row in connection.execute(outbox.select().where(outbox.c.key.in_(keys)))}
 
 
 def rows(store: Store, states: Collection[str]) -> list[Row]:

@@ -73,3 +73,15 @@ outbox = sa.Table(
     sa.Column("note", sa.Text, nullable=False),
     sa.Index("outbox_due", "state", "destination", "due_us"),
 )
+
+# Where each part of an outbox message went in Slack. It holds only ids.
+posts = sa.Table(
+    "posts",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("member", sa.Text, nullable=False),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("ts", sa.Text, nullable=False),
+    sa.Index("posts_member", "member", "ts"),
+)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from actors.config import Config, recorded_texts
+from actors.letters import crm_people
 from actors.stored_deals import deal_lengths, entries_of, snapshots, survivor_of, up_to
 from actors.world import sources_at, world_at
 from ledger.errors import NotFound, did_you_mean
@@ -96,6 +97,11 @@ class Reader:
             "fields": render.fields(facts, history),
             "deltas": deltas,
             "disputes": render.disputes(history),
+            "notes": [
+                {name: it.data[name] for name in ("key", "at", "by", "note")}
+                for it in sorted(happened)
+                if it.type == "note"
+            ],
         }
 
     def snapshot(self, deal: str) -> tuple[str, Snapshot]:
@@ -130,8 +136,7 @@ class Reader:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
 
     def crm_people(self) -> list[dict[str, str]]:
-        lists = self.store.latest(WORKSPACE_STREAM, "crm_people")
-        return [{**it, "source": each.scope} for each in lists for it in to_entry(each).data.get("people", ())]
+        return crm_people(self.store)
 
     def sellers(self) -> "Sellers":
         from skills.files.sides import Sellers

@@ -15,6 +15,7 @@ SKILLS = {
     "read_telemetry": Manifest(("write:reading",)),
     "write_artifact": Manifest(()),
     "post_webhook": Manifest(()),
+    "post_slack": Manifest(()),
     "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),
     "observe": Manifest(
         ("read:record", "write:observer_finding", "write:observer_heartbeat", "write:value_measured"), is_a_job=True

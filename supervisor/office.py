@@ -9,7 +9,7 @@ import orjson
 import structlog
 
 from actors import deal_health
-from actors.announce import JOBS
+from actors.announce import JOBS, SLACK, SLACK_HEARD, SLACK_RESPONSES
 from actors.config import Config
 from actors.jobs import JOB_OF, Jobs
 from actors.keeper import Keeper
@@ -31,7 +31,8 @@ def take_office(store: Store, config: Config) -> Keeper:
     keeper = Keeper(store, config, now_us)
     keeper.require("spawn", deal_health.ROLE)
     keeper.put_in_force()
-    outbox.hold_strays(keeper.handle.holding(), [JOBS, *(it.name for it in config.settings.webhooks)])
+    slack = [SLACK_HEARD, *[SLACK, SLACK_RESPONSES] * config.settings.sends_to_slack]
+    outbox.hold_strays(keeper.handle.holding(), [JOBS, *slack, *(it.name for it in config.settings.webhooks)])
     return keeper
 
 
@@ -40,6 +41,7 @@ def destinations(keeper: Keeper, jobs: Jobs = JOB_OF) -> list[Destination]:
     client = httpx.Client() if webhooks else None
     return [
         Destination(JOBS, partial(_run_job, keeper, jobs), per_minute=600, idempotent=True),
+        *_slack(keeper),
         *(
             Destination(it.name, partial(_post, client, it.url_from), it.per_minute, it.idempotent)
             for it in webhooks
@@ -75,6 +77,18 @@ class Office:
                     self._closed.wait(60)
 
         threading.Thread(target=run, daemon=True).start()
+
+
+def _slack(keeper: Keeper) -> list[Destination]:
+    if not ((settings := keeper.config.settings.slack) and settings.send):
+        return []
+    from supervisor.slack_post import SlackPost  # Only a workspace that sends waits for Slack's libraries.
+
+    post = SlackPost(keeper.store, keeper.config, settings)
+    return [
+        Destination(SLACK, post.send_letter, per_minute=300, idempotent=False),
+        Destination(SLACK_RESPONSES, post.respond, per_minute=300, idempotent=False),
+    ]
 
 
 def _pause_s(courier: Courier) -> float:

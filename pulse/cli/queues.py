@@ -57,14 +57,13 @@ def list_outbox(context: typer.Context, as_json: Json = False) -> None:
     """List the messages that have not gone out."""
     if context.invoked_subcommand:
         return
-    import orjson
-
+    from actors.announce import shown
     from ledger.outbox import OPEN, rows
     from ledger.times import iso
 
     found: list[dict[str, Any]] = [
         {"id": row.key, "destination": row.destination, "state": row.state, "attempts": row.attempts}
-        | {"due": iso(row.due_us), "note": row.note, "event": orjson.loads(row.body)}
+        | {"due": iso(row.due_us), "note": row.note, "event": shown(row.destination, row.body)}
         for row in rows(open_reader().store, OPEN)
     ]
     if as_json:

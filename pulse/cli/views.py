@@ -86,6 +86,7 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
             f"{it['field'] or 'not yet seen'} [{it['retracts']}] by {_who_and_when(it, zone)}"
             for it in deal["disputes"]
         ),
+        "Notes": (f"{it['by']}, {_day(it['at'], zone)}: {it['note']}" for it in deal["notes"]),
         "Changes": _deltas(deal, zone, full),
     }
     for title, lines in sections.items():

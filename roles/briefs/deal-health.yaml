@@ -15,6 +15,7 @@ reads:
   - approval
   - invoice
   - reading
+  - note
   - human_ack
   - migration
   - merge
@@ -51,6 +52,7 @@ writes:
   - approval
   - invoice
   - reading
+  - note
   - human_ack
   - migration
   - merge
@@ -84,6 +86,7 @@ skills:
   - read_invoices
   - read_telemetry
   - post_webhook
+  - post_slack
 
 spawns: []
 triggers: []

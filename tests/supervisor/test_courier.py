@@ -129,4 +129,4 @@ def test_a_replaced_courier_sends_nothing(store, receiver):
 def test_the_messages_of_a_removed_webhook_wait_for_a_person(store):
     Post(store).hand_over("acme")
     take_office(store, shipped())
-    assert [row.note for row in outbox.rows(store, ["held"])] == ["its webhook is no longer in pulse.yaml"]
+    assert [row.note for row in outbox.rows(store, ["held"])] == ["pulse.yaml no longer sends there"]

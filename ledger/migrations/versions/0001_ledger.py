@@ -91,6 +91,15 @@ def upgrade() -> None:
         sa.Column("note", sa.Text, nullable=False),
         sa.Index("outbox_due", "state", "destination", "due_us"),
     )
+    op.create_table(
+        "posts",
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("member", sa.Text, nullable=False),
+        sa.Column("channel", sa.Text, nullable=False),
+        sa.Column("ts", sa.Text, nullable=False),
+        sa.Index("posts_member", "member", "ts"),
+    )
     if op.get_bind().dialect.name == "sqlite":
         refuse = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
         op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE ON events {refuse}")

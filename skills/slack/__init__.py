@@ -1,0 +1,1 @@
+"""Slack: laying a letter out, posting it, and reading what people answer."""
