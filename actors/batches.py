@@ -7,6 +7,8 @@ from typing import NamedTuple
 from ledger.errors import PulseError
 from ledger.events import Event
 
+Lane = tuple[str, int]  # One writer's place: a stream, and a slot among its shards.
+
 
 class Batch(NamedTuple):
     """Written in one commit, or refused whole."""

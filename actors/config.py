@@ -8,22 +8,22 @@ from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import orjson
 from pydantic import Field, NonNegativeInt, PositiveFloat, StringConstraints, ValidationInfo, field_validator
 
-from actors import deal_health
+from actors import coaching, deal_health
 from actors.deal import Concern, Policy
-from actors.people import SERVING_ROLES, Person, Team, Weekday
+from actors.people import SERVING_ROLES, Person, Team, Weekday, Zone
 from ledger.editable import Editable
 from ledger.errors import InvalidInput, did_you_mean
-from ledger.events import DEAL_STREAM, PARTITIONS, RESERVED, STREAM_OF, WORKSPACE_STREAM, canonical
+from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, RESERVED, STREAM_OF, WORKSPACE_STREAM, canonical
 from ledger.inputs import SourceKind
 from ledger.record.persons import person_id
 from ledger.store import Store
 from predicates.files import EditableFile
-from predicates.language import compile_rule
+from predicates.language import Predicate, compile_rule
 from predicates.loader import RETIRED, RULE_FILES, load_rules
 from predicates.rules import Rules
 from roles.brief import Brief, Name
@@ -58,13 +58,14 @@ class Supervision(Editable):
 
 
 class Settings(Editable):
-    time_zone: str = "UTC"
+    time_zone: Zone = "UTC"
     conformance: Literal[1, 2] = 2
     people: list[Person] = []
     working_days: Annotated[list[Weekday], Field(min_length=1)] = ["mon", "tue", "wed", "thu", "fri"]
     holidays: list[date] = []
     sources: dict[str, list[SourceKind]] = {}
     shards: Annotated[int, Field(ge=1, le=PARTITIONS[DEAL_STREAM])] = 2
+    coaching_shards: Annotated[int, Field(ge=1, le=PARTITIONS[COACHING_STREAM])] = 1
     deal_cache_mb: PositiveFloat = 768
     supervision: Supervision = Field(default_factory=Supervision)
     webhooks: list[Webhook] = []
@@ -94,15 +95,10 @@ class Settings(Editable):
             raise ValueError(f"two {info.field_name} have the same name. Give each a `name` of its own.")
         return listed
 
-    @field_validator("time_zone")
-    @classmethod
-    def _is_a_zone(cls, name: str) -> str:
-        try:
-            ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            hint = did_you_mean(name, available_timezones()) or " Write it as Europe/London."
-            raise ValueError(f"{name!r} is not a time zone.{hint}") from None
-        return name
+    @property
+    def slots(self) -> dict[str, int]:
+        """How many actors share each sharded stream."""
+        return {DEAL_STREAM: self.shards, COACHING_STREAM: self.coaching_shards}
 
 
 @dataclass(frozen=True)
@@ -136,7 +132,12 @@ class Config:
         """Without these no refusal could be recorded, or a webhook would stop the writing of what it announces."""
         own = ("configured", "trigger_set", "trigger_fired", "supervisor_escalation", "supervisor_resumed")
         kept = (kind for kind, stream in STREAM_OF.items() if stream == WORKSPACE_STREAM)
-        for need in (f"spawn:{deal_health.ROLE}", *(f"write:{it}" for it in own), *(f"read:{it}" for it in kept)):
+        for need in (
+            f"spawn:{deal_health.ROLE}",
+            f"spawn:{coaching.ROLE}",
+            *(f"write:{it}" for it in own),
+            *(f"read:{it}" for it in kept),
+        ):
             yield "supervisor", need, "or the supervisor cannot work"
         for role, brief in briefs.items():
             if self.settings.sends_to_slack and not {"letter", "escalation"}.isdisjoint(brief.writes):
@@ -153,6 +154,10 @@ class Config:
         return Policy(
             rules, Team(settings.people, settings.working_days, settings.holidays, rules.basis.zone), concerns
         )
+
+    @cached_property
+    def gap_steps(self) -> dict[str, Predicate]:
+        return {it.to: compile_rule(it.when, it.variables({})) for it in self.briefs[coaching.ROLE].escalates}
 
     @cached_property
     def digest(self) -> str:

@@ -4,21 +4,39 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Literal, get_args
-from zoneinfo import ZoneInfo
+from typing import Annotated, Literal, get_args
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator
 
 from ledger.editable import Editable
+from ledger.errors import did_you_mean
 from ledger.record.persons import person_id
 from ledger.times import from_us, to_us
+from predicates.playbook import QuietHours
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 SERVING_ROLES = ("manager", "md", "pm", "am", "deal_desk")
+
+
+def _a_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        hint = did_you_mean(name, available_timezones()) or " Write it as Europe/London."
+        raise ValueError(f"{name!r} is not a time zone.{hint}") from None
+    return name
+
+
+Zone = Annotated[str, AfterValidator(_a_zone)]
 
 
 class Person(Editable):
     name: str
     email: str | None = None
     role: Literal["rep", "manager", "md", "pm", "am", "deal_desk"] = "rep"
+    time_zone: Zone | None = None
+    quiet_hours: QuietHours | None = None
     # Who fills each role on this person's deals, where it is not the first person listed with that role.
     manager: str | None = None
     md: str | None = None
@@ -58,8 +76,11 @@ class Team:
         moment = from_us(at_us).astimezone(self.zone)
         while days:
             moment += timedelta(days=1)
-            days -= get_args(Weekday)[moment.weekday()] in self.working_days and moment.date() not in self.holidays
+            days -= self.is_working_day(moment.date())
         return to_us(moment)
+
+    def is_working_day(self, day: date) -> bool:
+        return get_args(Weekday)[day.weekday()] in self.working_days and day not in self.holidays
 
     def _id(self, name: str) -> str:
         return person_id(known.name if (known := self.find(name)) else name)

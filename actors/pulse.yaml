@@ -47,6 +47,8 @@ sources:
 
 # How many deal-health actors share the deals under `pulse serve`.
 shards: 2
+# And how many coaching actors share the reps.
+coaching_shards: 1
 
 # How much memory each shard may keep deals in. The least recently used go first.
 deal_cache_mb: 768

@@ -16,6 +16,7 @@ _FIXED = frozenset({
     "type", "key", "deal", "at", "source", "field", "retracts", "document", "into", "merged_from", "cause", "gate_id",
     "clause", "flag", "kind", "side", "status", "persona", "outcome", "forecast_category", "currency", "crm_stage",
     "pipeline", "direction", "role", "state", "band", "model_version", "prompt_version", "clears",
+    "covers", "of", "gap", "action",
     "finding", "cursor", "origin", "channel", "answers", "id", "answer", "product", "billing", "metric", "checks",
     "quote_id", "lead", "parent", "bought",
 })  # fmt: skip
@@ -38,8 +39,12 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
     if kind == "dead_letter":
         inner = redact(data["event"], gone)
         return inner and canonical(data | {"event": inner} | ({"cause": "erased"} if inner != data["event"] else {}))
-    if is_theirs and "field" in data:
+    if (is_theirs and "field" in data) or gone.is_one(data.get("rep", "")):
         return None
+    for section in data.get("sections", ()):  # A letter gives each quote after its speaker's name.
+        section["lines"] = [_unless_theirs(line, gone) for line in section["lines"]]
+        for cited in section.get("cites", ()):
+            cited["quote"] = _unless_theirs(cited["quote"], gone)
     for name in _OWN_WORDS if is_theirs else ():
         if data.get(name) and (name != "reason" or kind in ("waiver", "approval")):
             data[name] = masked(data[name], [(0, len(data[name]))])
@@ -48,6 +53,10 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
     if kind == "document" or (kind == "unplaced" and "text" in data):
         data["text"] = masked(data["text"], [*their_spans, *_turns(data["text"], gone)])
     return canonical(_without_names(data, gone))
+
+
+def _unless_theirs(line: str, gone: Tombstones) -> str:
+    return masked(line, [(0, len(line))]) if gone.is_one(line.partition(": ")[0]) else line
 
 
 def _without_names(value: Any, gone: Tombstones) -> Any:

@@ -33,6 +33,8 @@ log = structlog.get_logger()
 
 
 class Shard:
+    role = ROLE
+
     def __init__(self, store: Store, config: Config, partitions: Collection[int], clock_us: Callable[[], int]) -> None:
         settings = config.settings
         self._store, self._config, self._rules = store, config, config.rules

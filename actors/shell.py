@@ -1,4 +1,4 @@
-"""What runs inside a Ray actor: a warm standby, until it is told to take a share of the deals."""
+"""What runs inside a Ray actor: a warm standby, until it is told to take a share of the deals or the reps."""
 
 import gc
 import os
@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import structlog
 
-from actors.batches import Batch, Results
+from actors.batches import Batch, Lane, Results
+from actors.coaching.shard import CoachShard
 from actors.config import Config
 from actors.shard import Shard
 from ledger.errors import Fenced, Unavailable
-from ledger.events import DEAL_STREAM
+from ledger.events import COACHING_STREAM, DEAL_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store
 from ledger.times import now_us
@@ -27,11 +28,13 @@ CHORES_TURN_S = 1
 BUSY_REST = 2
 FEW_RECORDS = FEW_EVENTS = 100
 SWEEP_AFTER_S = 5
+AnyShard = Shard | CoachShard
+SHARDS: dict[str, type[AnyShard]] = {DEAL_STREAM: Shard, COACHING_STREAM: CoachShard}
 log = structlog.get_logger()
 
 
 class Assignment(NamedTuple):
-    slot: int
+    lane: Lane
     partitions: tuple[int, ...]
     config: str  # Its digest.
     generation: int
@@ -57,8 +60,8 @@ class Shell:
         self._store = Store(url, "shard", in_actor=True)
         self._config = Config(texts).checked()
         self._lock = threading.Lock()
-        self._duty: tuple[Assignment, Shard] | None = None
-        self._swept: Shard | None = None
+        self._duty: tuple[Assignment, AnyShard] | None = None
+        self._swept: AnyShard | None = None
         self._fenced: int | None = None
         self._last_write_s, self._is_lightly_loaded = 0.0, True
         self._progress = (0, time.monotonic())
@@ -75,7 +78,7 @@ class Shell:
             self._stand_down()
             self._fenced, self._last_write_s = None, time.monotonic()
             try:
-                shard = Shard(self._store, self._config, assignment.partitions, now_us)
+                shard = SHARDS[assignment.lane[0]](self._store, self._config, assignment.partitions, now_us)
             except Unavailable as error:
                 return error
             self._duty = (assignment, shard)
@@ -111,7 +114,7 @@ class Shell:
             self._progress = (self._progress[0], time.monotonic())
             yield
 
-    def _sweep(self, shard: Shard) -> None:
+    def _sweep(self, shard: AnyShard) -> None:
         time.sleep(SWEEP_AFTER_S)
         while self._duty and self._duty[1] is shard:
             with suppress(Unavailable):

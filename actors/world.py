@@ -4,6 +4,7 @@ from actors.config import Config
 from actors.keeper import last_note
 from ledger.events import EXPORT_SOURCE, WORKSPACE_STREAM, to_entry
 from ledger.record.facts import World
+from ledger.record.persons import person_id
 from ledger.record.world import Source, covered_days, source_of
 from ledger.store import Store
 
@@ -33,3 +34,9 @@ def world_at(store: Store, config: Config, moment_us: int, until_us: int | None 
         last_note(store, "value_measured", until_us).get("top_tenth_from", {}),
         {owner: covered(owner) for source in sources for owner in source.owners},
     )
+
+
+def stale_sources_for(store: Store, config: Config, owner: str, now_us: int) -> list[Source]:
+    """Those that speak for this person's deals."""
+    theirs = (it for it in sources_at(store, config) if not it.owners or person_id(owner) in it.owners)
+    return [it for it in theirs if config.rules.is_stale(it, now_us)]

@@ -2,19 +2,22 @@
 
 import zlib
 from collections.abc import Mapping
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import orjson
 
+from ledger.record.persons import name_words
 from ledger.times import DAY_US, iso
 
 DEAL_STREAM = "deal"
 WORKSPACE_STREAM = "workspace"
 OBSERVER_STREAM = "observer"
+COACHING_STREAM = "coaching"
 ARTIFACT_STREAM = "artifact"
 
 # Fixed for the life of a ledger: a deal's partition is part of where it is stored.
-PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1, OBSERVER_STREAM: 1, ARTIFACT_STREAM: 1}
+PARTITIONS = {DEAL_STREAM: 32, WORKSPACE_STREAM: 1, OBSERVER_STREAM: 1, ARTIFACT_STREAM: 1, COACHING_STREAM: 8}
 
 # What people and sources say of a deal, as against what they ask for and what the agent decides.
 NEWS = ("deal", "evidence", "activity", "document", "waiver", "snooze", "quote", "approval", "invoice", "reading")
@@ -31,14 +34,17 @@ _TYPES_OF = {
     ),
     ARTIFACT_STREAM: ("artifact", "artifact_due", "model_call", "model_usage"),
     OBSERVER_STREAM: ("observer_finding", "observer_heartbeat", "value_measured"),
-    "coaching": ("adherence",),
+    COACHING_STREAM: (
+        "adherence", "offer_answer", "call_scored", "gap_closed", "notice", "letter", "passed_over", "coaching_cursor",
+    ),
 }  # fmt: skip
 STREAM_OF = {kind: stream for stream, kinds in _TYPES_OF.items() for kind in kinds}
 # These two are the runtime's own. They need no grant, and go to the stream of the agent concerned.
 CAP_DENIED = "cap_denied"
 DEAD_LETTER = "dead_letter"
-# Source documents are kept so that offsets can be checked. They change no record and are not counted.
-DOCUMENTS = frozenset({"document", "crm_export"})
+# Source documents are kept so that offsets can be checked. They change no record and are not counted, and
+# nor is what goes privately to coaching.
+DOCUMENTS = frozenset({"adherence", "document", "crm_export"})
 EXPORT_SOURCE = "crm-export"  # Of exports of deals. Histories and lists of companies have other sources.
 # Keys and deal ids that only Pulse may use.
 RESERVED = "pulse:"
@@ -92,15 +98,26 @@ class Arrival(NamedTuple):
 
 
 def is_history(event: Event | Stored, recorded_us: int, backfill: bool) -> bool:
-    return bool(backfill) or (recorded_us - event.at_us > HISTORY_AFTER_US and event.type in NEWS)
+    return bool(backfill) or (
+        recorded_us - event.at_us > HISTORY_AFTER_US and (event.type in NEWS or event.type == "adherence")
+    )
 
 
 def canonical(data: Mapping[str, Any]) -> str:
     return orjson.dumps(data, option=orjson.OPT_SORT_KEYS).decode()
 
 
+def rep_scope(rep: str) -> str:
+    """Coaching's stream is kept by rep. A scope outlives erasure, so it holds no name."""
+    return f"rep-{sha256(' '.join(name_words(rep)).encode()).hexdigest()[:16]}"
+
+
 def make_event(kind: str, key: str, at_us: int, data: Mapping[str, Any]) -> Event:
-    scope = data.get("deal") or data["source"]
+    scope = (
+        rep_scope(data["rep"])
+        if STREAM_OF.get(kind) == COACHING_STREAM and "rep" in data
+        else data.get("deal") or data["source"]
+    )
     return Event(at_us, scope, key, kind, canonical({**data, "type": kind, "key": key, "at": iso(at_us)}))
 
 

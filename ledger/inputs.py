@@ -27,6 +27,9 @@ PaymentDays = Annotated[int, Field(ge=0, le=3_650)]
 Billing = Literal["once", "month", "year"]
 Band = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
 SourceKind = Literal["calls", "calendar", "mail", "crm"]
+Technique = Literal[
+    "ask.situation", "ask.pain", "ask.impact", "ask.criticalEvent", "ask.decision", "agenda", "summarize", "nextStep",
+]  # fmt: skip
 CrmAttribute = Literal[
     "name", "amount", "currency", "crm_stage", "pipeline", "forecast_category", "close_date", "created", "owner",
     "outcome", "lost_reason", "contacts", "company", "channel", "referred_by", "deleted",
@@ -290,6 +293,28 @@ class DequeuedIn(Sourced):
     by: NotRequired[Label]
 
 
+class AdherenceIn(OnDeal):
+    """What a rep did on one call. It goes to coaching, and cannot be read back over HTTP."""
+
+    rep: Label
+    document: Name
+    duration_s: Count
+    techniques: dict[Technique, Count]
+    revision: NotRequired[Count]
+    by_colleagues: NotRequired[list[Technique]]
+    buyers: NotRequired[People]
+    talk_share: NotRequired[Annotated[float, Field(ge=0, le=1)]]
+    monologue_s: NotRequired[Count]
+
+
+class OfferAnswerIn(Sourced):
+    """A rep's answer to the offer to bring in their manager."""
+
+    rep: Label
+    gap: Label
+    choice: Literal["yes", "no"]
+
+
 INPUTS: dict[str, Any] = {
     "deal": DealIn,
     "evidence": EvidenceIn,
@@ -307,6 +332,8 @@ INPUTS: dict[str, Any] = {
     "merge": MergeIn,
     "review": ReviewIn,
     "source_heartbeat": HeartbeatIn,
+    "adherence": AdherenceIn,
+    "offer_answer": OfferAnswerIn,
     "source_cursor": CursorIn,
     "crm_export": CrmExportIn,
     "unplaced": UnplacedIn,

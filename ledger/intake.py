@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
-from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, canonical
+from ledger.events import CAP_DENIED, COACHING_STREAM, DEAD_LETTER, RESERVED, STREAM_OF, Event, canonical, rep_scope
 from ledger.inputs import INPUTS, NAME_PATTERN
 from ledger.record.money import plain, rounded
 from ledger.record.roles import misspelt_role, role_name
@@ -22,7 +22,7 @@ from ledger.times import DAY_US, iso, to_us
 MAX_VALUE_CHARS = 20_000
 YEARS = range(1970, 2201)
 _ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, DEAD_LETTER}
-_SENT_BY_PULSE = ("crm_export", "source_cursor", "unplaced", "dequeued")
+_SENT_BY_PULSE = ("offer_answer", "crm_export", "source_cursor", "unplaced", "dequeued")
 _ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind", "direction", "state")
 _NEEDED = {"booking": ("scheduled_for",), "email": ("side",), "signature": ("state", "document")}
 _NONE = frozenset({"no", "none", "false", "nobody", "no one", "nothing", "absent"})
@@ -48,7 +48,8 @@ def admit(raw: object, now_us: int) -> Event:
             raise _refuse(name, f"names that start with {RESERVED!r} are kept for Pulse. Choose another.")
     if finish := _FINISH.get(kind):
         finish(data)
-    return Event(at_us, data[scope_field], data["key"], kind, canonical(data))
+    scope = rep_scope(data["rep"]) if STREAM_OF[kind] == COACHING_STREAM else data[scope_field]
+    return Event(at_us, scope, data["key"], kind, canonical(data))
 
 
 def check_value(field: str, value: object, where: str = "value") -> Any:

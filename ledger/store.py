@@ -177,11 +177,14 @@ class Store:
         insert_new(connection, outbox, [_queued(message, lease.generation, recorded_us) for message in messages])
         return {it: heads[it]._replace(position=position, chain=end) for it, (position, end) in ends.items()}
 
-    def between(self, stream: str, partition: int, after: int, until: int) -> Iterator[Stored]:
+    def between(
+        self, stream: str, partition: int, after: int, until: int, types: Collection[str] = ()
+    ) -> Iterator[Stored]:
         within = (
             events.c.stream == stream,
             events.c.partition == partition,
             events.c.position.between(after + 1, until),
+            events.c.type.in_(types) if types else sa.true(),
         )
         return map(Stored._make, self._stream(_select(True).where(*within).order_by(events.c.position)))
 

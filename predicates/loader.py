@@ -20,6 +20,7 @@ from ledger.times import HOUR_US
 from predicates.files import EditableFile, Model, Place
 from predicates.icp import IdealCustomer
 from predicates.language import Predicate, RuleError, compile_rule
+from predicates.playbook import Playbook
 from predicates.rules import Cap, Clause, Flag, Gate, Play, Question, Rules
 from predicates.shapes import (
     TODAY,
@@ -40,7 +41,22 @@ GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER = (
 )
 QUESTIONS, MEETINGS = "predicates/questions.json", "predicates/meetings.json"
 STAGE_MAP, ICP, PRICES = "stages.yaml", "icp.yaml", "prices.yaml"
-RULE_FILES = (GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER, QUESTIONS, MEETINGS, STAGE_MAP, ICP, PRICES)
+PLAYBOOK = "playbook.yaml"
+RULE_FILES = (
+    GATES,
+    PLAYS,
+    FLAGS,
+    FORECAST,
+    PARAMS,
+    PEOPLE,
+    OBSERVER,
+    QUESTIONS,
+    MEETINGS,
+    STAGE_MAP,
+    ICP,
+    PLAYBOOK,
+    PRICES,
+)
 # Earlier versions of gates. The ledger keeps this text with the others, and it is no file of the workspace.
 RETIRED = "ledger:retired-gates.json"
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
@@ -73,6 +89,9 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         raise InvalidInput(loader.problems)
     if not (questions and meetings and prices and (icp := loader.shape(ICP, IdealCustomer))):
         raise InvalidInput(loader.problems)
+    if not (playbook := loader.shape(PLAYBOOK, Playbook)):
+        raise InvalidInput(loader.problems)
+    loader.check_playbook(playbook, plays)
     loader.check_meetings(meetings, [it.id for it in gates.gates])
     loader.check_params(params)
     loader.check_people(people, [it.id for it in gates.gates])
@@ -127,6 +146,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         loader.questions(questions, for_edges),
         meetings,
         icp,
+        playbook,
         prices,
         loader.rule(OBSERVER, ["stale_when"], "stale_when", observer.stale_when, _OF_A_SOURCE),
         observer.contradictions_from,
@@ -249,6 +269,13 @@ class _Loader:
             Question(it, self.rule(QUESTIONS, ["questions", n, "when"], f"question {it.id}", it.when, variables))
             for n, it in enumerate(file.questions)
         )
+
+    def check_playbook(self, playbook: Playbook, file: PlaysFile) -> None:
+        exits = {play.id: [clause.name for clause in play.exits] for play in file.plays}
+        self.among(PLAYBOOK, ["plays"], playbook.plays, exits, "a play")
+        for play, coached in playbook.plays.items():
+            if play in exits:
+                self.among(PLAYBOOK, ["plays", play, "clauses"], coached.clauses, exits[play], "an exit of this play")
 
     def check_meetings(self, file: MeetingsFile, gates: list[str]) -> None:
         yes_no = [name for name, spec in FIELDS.items() if spec.is_yes_no]

@@ -13,6 +13,7 @@ from ledger.record.variables import Variable
 from ledger.record.world import Source
 from predicates.icp import IdealCustomer
 from predicates.language import Predicate
+from predicates.playbook import Playbook
 from predicates.shapes import CapShape, FlagShape, MeetingsFile, MoveShape, PeopleFile, PlayShape, QuestionShape
 
 
@@ -112,6 +113,7 @@ class Rules:
     questions: tuple[Question, ...]
     meetings: MeetingsFile
     icp: IdealCustomer
+    playbook: Playbook
     prices: PriceList
     stale_when: Predicate
     contradictions_from: int

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.errors import InvalidInput, Problem
 from predicates.files import EditableFile
-from predicates.loader import GATES, ICP, PARAMS, RETIRED, RULE_FILES, STAGE_MAP
+from predicates.loader import GATES, PARAMS, RETIRED, RULE_FILES
 
 # These are only shown, so they can be reworded freely.
 _WORDING = frozenset({"missing", "says", "clears", "waived_because", "ask", "confirm"})
@@ -36,7 +36,7 @@ def _unraised_gates(known: Mapping[tuple[str, int], Any], gates: list[Any], file
 
 def _unraised_files(old: Files, new: Files) -> Iterator[Problem]:
     for name in RULE_FILES:
-        if name not in (GATES, STAGE_MAP, ICP) and old[name].text != new[name].text:
+        if name != GATES and name.endswith(".json") and old[name].text != new[name].text:
             before, after = json.loads(old[name].text), json.loads(new[name].text)
             if int(after["version"]) <= int(before["version"]) and _meaning(before) != _meaning(after):
                 advice = f"this file has changed. Raise its `version` to {int(before['version']) + 1}."

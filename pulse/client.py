@@ -40,6 +40,9 @@ class Client:
     def reload(self) -> None:
         self._call("POST", "/v1/reload")
 
+    def catch_up(self) -> None:
+        """A running shard keeps its own time."""
+
     def record_builder(self) -> Callable[[], bool]:
         """The shards do it by themselves, so this only waits."""
 

@@ -13,10 +13,10 @@ from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
     ARTIFACT_STREAM,
     CAP_DENIED,
+    COACHING_STREAM,
     DEAD_LETTER,
     DEAL_STREAM,
     OBSERVER_STREAM,
-    PARTITIONS,
     RESERVED,
     STREAM_OF,
     WORKSPACE_STREAM,
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from skills.files.sides import Sellers
 
 # Rep-private streams are never listed.
-LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream in PARTITIONS), CAP_DENIED, DEAD_LETTER)
+LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream != COACHING_STREAM), CAP_DENIED, DEAD_LETTER)
 _STORABLE = re.compile(r"[^\x00\ud800-\udfff]+")
 
 

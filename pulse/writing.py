@@ -10,17 +10,18 @@ import structlog
 from filelock import FileLock, Timeout
 
 from actors.batches import Batch, Receipt, receipt_of, total
+from actors.coaching.shard import CoachShard
 from actors.config import Config
 from actors.jobs import measure_stages
 from actors.keeper import Keeper
 from actors.shard import Shard
 from ledger.errors import PulseError
-from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
+from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
 from ledger.store import Store, serving_run
 from ledger.times import now_us
 from pulse.reading import Reader
 from pulse.workspace import Workspace
-from supervisor.routing import WORKSPACE_LANE, onward, split
+from supervisor.routing import onward, split
 
 if TYPE_CHECKING:
     from pulse.client import Client
@@ -36,26 +37,34 @@ class Sender(Protocol):
 class Destination(Sender, Protocol):
     def reload(self) -> None: ...
 
+    def catch_up(self) -> None:
+        """Has coaching look at every rep, and not only at those with news."""
+
     def record_builder(self) -> Callable[[], bool]:
         """A step of rebuilding stale records, which returns whether there is more to do."""
 
 
 class Host:
-    """The shard of `serve`, in this process, holding every partition."""
+    """The shards of `serve`, in this process, holding every partition."""
 
     def __init__(self, store: Store, config: Config) -> None:
         self.keeper = Keeper(store, config, now_us)
         self.reload()
         self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), now_us)
+        self.coach = CoachShard(store, config, range(PARTITIONS[COACHING_STREAM]), now_us)
         self.has_new_export = False
 
     def send(self, batch: Batch, hops: int = 0) -> Receipt:
-        parts = split(batch, 1)
+        parts = split(batch, {DEAL_STREAM: 1, COACHING_STREAM: 1})
         if len(parts) > 1 and not batch.dry_run and (checked := self.send(batch._replace(dry_run=True))).conflicts:
             return checked
         self.has_new_export |= not batch.dry_run and any(event.type == "crm_export" for event in batch.events)
-        writers = {lane: self.keeper if lane == WORKSPACE_LANE else self.shard for lane in parts}
-        receipt = total([receipt_of(writers[lane].submit([part])) for lane, part in parts.items()])
+        submit = {
+            WORKSPACE_STREAM: self.keeper.submit,
+            DEAL_STREAM: self.shard.submit,
+            COACHING_STREAM: self.coach.submit,
+        }
+        receipt = total([receipt_of(submit[stream]([part])) for (stream, _), part in parts.items()])
         for following in onward(batch, receipt, hops):
             self.send(following, hops + 1)
         return receipt
@@ -63,12 +72,15 @@ class Host:
     def reload(self) -> None:
         self.keeper.put_in_force()
 
+    def catch_up(self) -> None:
+        self.coach.backlog = self.coach.stale_records()
+
     def record_builder(self) -> Callable[[], bool]:
         self.shard.backlog = self.shard.stale_records()
         return self.shard.do_some_chores
 
     def finish(self) -> None:
-        while self.shard.do_some_chores():
+        while self.shard.do_some_chores() or self.coach.do_some_chores():
             pass
         if self.has_new_export:  # With nothing serving, no trigger fires.
             measure_stages(self.keeper)

@@ -1,5 +1,6 @@
 """What a role brief says. Its JSON Schema, for editors, is generated from these models."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -8,6 +9,8 @@ from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
 
 from ledger.editable import Editable
 from ledger.events import STREAM_OF
+from ledger.record.variables import Variable
+from ledger.times import DAY_US
 
 # Besides event types, a brief can grant the stored records.
 RECORDS = "record"
@@ -16,6 +19,11 @@ RESOURCES = (*STREAM_OF, RECORDS)
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,59}$")]
 # Offered to editors as a list, and checked by the loader, which can say what was probably meant.
 Resource = Annotated[str, Field(json_schema_extra={"enum": list(RESOURCES)})]
+# These read how long a gap has been open, and on how many calls its play was missed.
+_OF_A_GAP = {
+    "gap.days_open": Variable("number", lambda gap: gap[0] / DAY_US),
+    "gap.misses": Variable("number", lambda gap: gap[1]),
+}
 
 
 class Trigger(Editable):
@@ -36,8 +44,15 @@ class Trigger(Editable):
 
 class Escalation(Editable):
     name: Name
-    when: Annotated[Any, Field(description="A predicate over the deal")]
-    to: Literal["manager", "md"]
+    when: Annotated[Any, Field(description="A predicate over the deal or, for a drill or an offer, the gap")]
+    to: Literal["manager", "md", "drill", "offer"]
+
+    def variables(self, of_a_deal: Mapping[str, Variable]) -> Mapping[str, Variable]:
+        return _OF_A_GAP if self.is_of_a_gap else of_a_deal
+
+    @property
+    def is_of_a_gap(self) -> bool:
+        return self.to in ("drill", "offer")
 
 
 class Budget(Editable):

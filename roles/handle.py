@@ -76,6 +76,12 @@ class Handle:
         self.require("read", [kind])
         return self._store.since(STREAM_OF[kind], kind, at_us)
 
+    def follow(self, types: Collection[str], partition: int, after: int, until: int) -> Iterator[Stored]:
+        """Between two positions of another role's stream."""
+        self.require("read", types)
+        (stream,) = {STREAM_OF[kind] for kind in types}
+        return self._store.between(stream, partition, after, until, types)
+
     def find(self, types: Collection[str], keys: Mapping[str, Sequence[str]]) -> Iterator[Stored]:
         """Events of its own stream, by scope and key."""
         self.require("read", types)

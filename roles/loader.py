@@ -88,8 +88,10 @@ def _inconsistencies(
             jobs = ", ".join(name for name, skill in skills.items() if skill.is_a_job)
             yield file.problem(["triggers", n, "skill"], f"{trigger.skill} needs input. A trigger can run: {jobs}.")
     for n, escalation in enumerate(brief.escalates):
+        if escalation.is_of_a_gap != ("letter" in brief.writes):
+            yield file.problem(["escalates", n, "to"], "coaching goes to a drill or an offer, and no other role does.")
         try:
-            compile_rule(escalation.when, variables)
+            compile_rule(escalation.when, escalation.variables(variables))
         except RuleError as error:
             yield file.problem(["escalates", n, "when", *error.path], str(error), f"escalation {escalation.name}")
 

@@ -14,6 +14,8 @@ SKILLS = {
     "read_invoices": Manifest(("write:invoice",)),
     "read_telemetry": Manifest(("write:reading",)),
     "write_artifact": Manifest(()),
+    "score_calls": Manifest(("read:adherence", "write:call_scored", "write:gap_closed")),
+    "write_letters": Manifest(("read:call_scored", "write:letter", "write:passed_over")),
     "post_webhook": Manifest(()),
     "post_slack": Manifest(()),
     "measure_stages": Manifest(("read:record", "write:stage_durations"), is_a_job=True),

@@ -12,15 +12,15 @@ import ray
 import structlog
 
 from actors import deal_health, keeper
-from actors.batches import Batch, Results
+from actors.batches import Batch, Lane, Results
 from actors.config import Config, recorded_texts
 from actors.jobs import JOB_OF, Jobs
-from actors.shell import Report
+from actors.shell import SHARDS, Report
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import WORKSPACE_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store, serving_run
-from supervisor.crew import Crew
+from supervisor.crew import SHARD, Crew
 from supervisor.errands import observe
 from supervisor.office import Office, take_office
 from supervisor.run import Run
@@ -43,8 +43,8 @@ class Supervisor:
         self._database_trouble: str | None = None
         threading.Thread(target=self._attend_always, daemon=True).start()
 
-    def writer_of(self, slot: int, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
-        return self._crew.writer_of(slot, failed, crashed)
+    def writer_of(self, lane: Lane, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
+        return self._crew.writer_of(lane, failed, crashed)
 
     def submit(self, batches: Sequence[Batch]) -> Results | Unavailable:
         try:
@@ -115,7 +115,7 @@ class Supervisor:
         if serving_run(self._store.holder_of(WORKSPACE_STREAM, 0)[0]) not in (None, self._run.id):
             log.warning("superseded", by="a later `pulse serve` on the same ledger")
             self._crew.want(None)
-            for shard in self._run.actors(deal_health.ROLE).values():
+            for shard in self._run.actors(SHARD).values():
                 ray.kill(shard)
             ray.kill(ray.get_runtime_context().current_actor)
             raise Unavailable("A later `pulse serve` has taken over. Send again, to that one.")
@@ -145,7 +145,7 @@ class Supervisor:
 
 def _described(report: Report) -> dict[str, Any]:
     return {
-        "role": deal_health.ROLE,
+        "role": SHARDS[report.assignment.lane[0]].role if report.assignment else deal_health.ROLE,
         "pid": report.pid,
         "state": "active" if report.assignment else "standby",
         "epoch": report.epoch,

@@ -7,7 +7,7 @@ from typing import Any
 import ray
 from ray.exceptions import ActorDiedError, RayError
 
-from actors.batches import Batch, Receipt, Results, receipt_of, total
+from actors.batches import Batch, Lane, Receipt, Results, receipt_of, total
 from ledger.errors import Fenced, PulseError, Unavailable
 
 ASK_S = 60
@@ -30,8 +30,8 @@ class _Lethal(Unavailable):
 class Agents:
     def __init__(self, supervisor: Any) -> None:
         self._supervisor = supervisor
-        self._writers: dict[int, tuple[str, Any]] = {}
-        self._suspects: dict[int, tuple[str, bool]] = {}
+        self._writers: dict[Lane, tuple[str, Any]] = {}
+        self._suspects: dict[Lane, tuple[str, bool]] = {}
 
     async def status(self) -> dict[str, Any]:
         status: dict[str, Any] = await self._ask(self._supervisor.status.remote(), STATUS_S)
@@ -51,56 +51,56 @@ class Agents:
         results: Results = await self._ask(self._supervisor.submit.remote(batches))
         return results
 
-    async def to_shard(self, slot: int, batches: Sequence[Batch]) -> Results:
+    async def to_shard(self, lane: Lane, batches: Sequence[Batch]) -> Results:
         try:
-            return await self._send(slot, batches)
+            return await self._send(lane, batches)
         except _Lethal:
-            return [await self._one_by_one(slot, batch) for batch in batches]
+            return [await self._one_by_one(lane, batch) for batch in batches]
 
-    async def _one_by_one(self, slot: int, batch: Batch) -> Receipt | PulseError:
+    async def _one_by_one(self, lane: Lane, batch: Batch) -> Receipt | PulseError:
         """Finds the event that kills writers, and has it set aside unhandled."""
-        (checked,) = await self._send(slot, [batch._replace(dry_run=True)])
+        (checked,) = await self._send(lane, [batch._replace(dry_run=True)])
         if batch.dry_run or isinstance(checked, PulseError) or checked.conflicts:
             return checked
         receipts = []
         for event in sorted(batch.events):
             alone = batch._replace(events=[event])
             try:
-                receipts.append(receipt_of(await self._send(slot, [alone])))
+                receipts.append(receipt_of(await self._send(lane, [alone])))
             except _Lethal:
-                receipts.append(receipt_of(await self._send(slot, [alone._replace(lethal=True)])))
+                receipts.append(receipt_of(await self._send(lane, [alone._replace(lethal=True)])))
         return total(receipts)
 
-    async def _send(self, slot: int, batches: Sequence[Batch]) -> Results:
+    async def _send(self, lane: Lane, batches: Sequence[Batch]) -> Results:
         """Sends again to the successor of a writer that fails. What the first one did commit counts as duplicates."""
         deaths = 0
         for _ in range(TRIES):
-            was_known = slot in self._writers
-            name, writer = await self._writer(slot)
+            was_known = lane in self._writers
+            name, writer = await self._writer(lane)
             try:
                 # No time limit: the supervisor ends a writer that hangs, and that fails this call.
                 answer: Results | Unavailable = await writer.submit.remote(batches)
             except RayError:
-                self._writers.pop(slot, None)
-                self._suspects[slot] = (name, True)
+                self._writers.pop(lane, None)
+                self._suspects[lane] = (name, True)
                 deaths += 1
                 if deaths == 2:
                     raise _Lethal("Writers keep failing on these deals. Send again.") from None
                 continue
             if not isinstance(answer, Unavailable):
                 return answer
-            self._writers.pop(slot, None)  # It may have been given other partitions.
+            self._writers.pop(lane, None)  # It may have been given other partitions.
             if isinstance(answer, Fenced):
-                self._suspects[slot] = (name, False)
+                self._suspects[lane] = (name, False)
             elif not was_known:
                 raise answer
         raise Unavailable("Another writer keeps taking these deals over. Send again.")
 
-    async def _writer(self, slot: int) -> tuple[str, Any]:
-        if slot not in self._writers:
-            failed, crashed = self._suspects.pop(slot, (None, False))
-            self._writers[slot] = await self._ask(self._supervisor.writer_of.remote(slot, failed, crashed))
-        return self._writers[slot]
+    async def _writer(self, lane: Lane) -> tuple[str, Any]:
+        if lane not in self._writers:
+            failed, crashed = self._suspects.pop(lane, (None, False))
+            self._writers[lane] = await self._ask(self._supervisor.writer_of.remote(lane, failed, crashed))
+        return self._writers[lane]
 
     async def _ask(self, call: Any, limit_s: float = ASK_S) -> Any:
         try:

@@ -11,13 +11,14 @@ import ray
 import structlog
 from ray.exceptions import RayError
 
+from actors.batches import Lane
 from actors.config import Config
-from actors.deal_health import ROLE
 from actors.shell import Assignment, Report, Shell
 from ledger.errors import Unavailable
 from supervisor.plan import Assign, End, Escalate, Seen, Spawn, assignments, reconcile
 from supervisor.run import Run, last_line
 
+SHARD = "shard"  # In their names. A standby has no role yet: it takes whichever falls vacant.
 WATCH_S = 0.2
 RETRY_S = 0.25
 TAKEOVER_WAIT_S = 30
@@ -51,7 +52,7 @@ class Crew:
         self._no_spawn_until_s = 0.0
         self._members: dict[str, _Member] = {}
         with self._changed:  # Shards outlive a supervisor, so a restarted one adopts them.
-            for name, handle in run.actors(ROLE).items():
+            for name, handle in run.actors(SHARD).items():
                 self._enlist(name, _Member(handle, is_adopted=True))
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -59,7 +60,7 @@ class Crew:
         """With None it ends every shard, for good."""
         with self._changed:
             self._config = config
-            self._wanted = assignments(config.settings.shards, config.digest, generation) if config else []
+            self._wanted = assignments(config.settings.slots, config.digest, generation) if config else []
             for name in [] if config else list(self._members):
                 self._end(name, None)
             self._reconcile()
@@ -69,7 +70,7 @@ class Crew:
             self.escalation = None
             self._crashes_s.clear()
 
-    def writer_of(self, slot: int, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
+    def writer_of(self, lane: Lane, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
         """A caller that saw a writer fail says so. One that is only fenced takes its leases again."""
         with self._changed:
             if member := self._members.get(failed or ""):
@@ -79,13 +80,13 @@ class Crew:
                     member.serving = None
                 self._reconcile()
             self._trouble = ""
-            self._changed.wait_for(lambda: self._writer(slot) or self._is_hopeless(slot), TAKEOVER_WAIT_S)
-            return self._writer(slot) or Unavailable(
+            self._changed.wait_for(lambda: self._writer(lane) or self._is_hopeless(lane), TAKEOVER_WAIT_S)
+            return self._writer(lane) or Unavailable(
                 self._trouble or self.escalation or "Some deals have no writer at the moment. Send again."
             )
 
     def is_ready(self) -> bool:
-        return bool(self._wanted) and all(self._writer(slot) for slot in range(len(self._wanted)))
+        return bool(self._wanted) and all(self._writer(it.lane) for it in self._wanted)
 
     def reports(self) -> list[Report]:
         """Writers by slot, then standbys."""
@@ -96,18 +97,19 @@ class Crew:
             if it.serving and it.report
         ]
         standbys = [Report(it.report.pid, it.report.config) for it in members if it.report and not it.assignment]
-        return sorted(writers, key=lambda report: report.assignment or ()) + standbys
+        order: dict[object, int] = {it.lane: number for number, it in enumerate(self._wanted)}
+        return sorted(writers, key=lambda it: order.get(it.assignment and it.assignment.lane, len(order))) + standbys
 
-    def _writer(self, slot: int) -> tuple[str, Any] | None:
+    def _writer(self, lane: Lane) -> tuple[str, Any] | None:
         for name, it in list(self._members.items()):
             # Until the ledger has said what is wanted, an adopted shard serves on as it was.
             is_current = it.assignment in self._wanted or not self._wanted
-            if it.serving and it.assignment and it.assignment.slot == slot and is_current:
+            if it.serving and it.assignment and it.assignment.lane == lane and is_current:
                 return name, it.handle
         return None
 
-    def _is_hopeless(self, slot: int) -> bool:
-        has_candidate = any(not it.assignment or it.assignment.slot == slot for it in self._members.values())
+    def _is_hopeless(self, lane: Lane) -> bool:
+        has_candidate = any(not it.assignment or it.assignment.lane == lane for it in self._members.values())
         return bool(self._trouble or (self.escalation and not has_candidate))
 
     def _watch(self) -> None:
@@ -188,7 +190,7 @@ class Crew:
         """On the node with the fewest, so that losing one leaves a standby. Ray's own spreading is only a hint."""
         load = Counter(it.node for it in self._members.values())
         alive = [it["NodeID"] for it in ray.nodes() if it["Alive"]]  # type: ignore[no-untyped-call]
-        name, node = self._run.name(f"{ROLE}-{uuid.uuid4().hex[:8]}"), min(alive, key=load.__getitem__)
+        name, node = self._run.name(f"{SHARD}-{uuid.uuid4().hex[:8]}"), min(alive, key=load.__getitem__)
         shell = self._run.actor(Shell, name, node, max_concurrency=4)
         self._enlist(name, _Member(shell.remote(self._run.url, dict(config.texts), self._run.readable_logs), node))
 
@@ -212,7 +214,7 @@ class Crew:
             self._reconcile()
         if isinstance(answer, Report):
             log.info(
-                "writer_started", pid=answer.pid, epoch=answer.epoch, slot=answer.assignment and answer.assignment.slot
+                "writer_started", pid=answer.pid, epoch=answer.epoch, lane=answer.assignment and answer.assignment.lane
             )
 
     def _end(self, name: str, crash: str | None) -> None:

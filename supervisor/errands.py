@@ -31,7 +31,7 @@ def observe(run: Run, supervisor: Any, keeper: Keeper) -> None:
 def _observe(run: Run, supervisor: Any, texts: Mapping[str, str]) -> PulseError | None:
     configure_logs(run.readable_logs)
     config = Config(texts)
-    router = Router(Agents(supervisor), config.settings.shards)
+    router = Router(Agents(supervisor), config.settings.slots)
     try:
         with closing(Store(run.url, ROLE, in_actor=True)) as store, asyncio.Runner() as loop:
             done = Observer(store, config, lambda batch: loop.run(router.send(batch)), now_us).run()

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from actors.batches import Lane
 from actors.config import Supervision
 from actors.shell import Assignment
 from ledger.database import LOCK_WAIT_S
-from ledger.events import DEAL_STREAM, PARTITIONS
+from ledger.events import PARTITIONS
 
 START_S = 120
 STALLS_AFTER_DEADLINES = 3
@@ -53,11 +54,11 @@ def slot_of(partition: int, slots: int) -> int:
     return partition % slots
 
 
-def assignments(slots: int, config: str, generation: int) -> list[Assignment]:
-    every = range(PARTITIONS[DEAL_STREAM])
+def assignments(slots: Mapping[str, int], config: str, generation: int) -> list[Assignment]:
     return [
-        Assignment(slot, tuple(it for it in every if slot_of(it, slots) == slot), config, generation)
-        for slot in range(slots)
+        Assignment((stream, slot), tuple(range(slot, PARTITIONS[stream], count)), config, generation)
+        for stream, count in slots.items()
+        for slot in range(count)
     ]
 
 
@@ -70,18 +71,19 @@ def reconcile(
 ) -> list[Action]:
     hung = [name for name, actor in seen.items() if _is_hung(actor, limits)]
     plan: list[Action] = [End(name, crashed=True) for name in hung]
-    holders: dict[int, str] = {}
+    holders: dict[Lane, str] = {}
+    lanes = {it.lane for it in wanted}
     spare = []
     for name, actor in sorted(seen.items(), key=lambda pair: (not pair[1].has_answered, pair[0])):
         if name in hung:
             continue
         if not actor.assignment:
             spare.append(name)
-        elif actor.assignment.slot >= len(wanted) or holders.setdefault(actor.assignment.slot, name) != name:
+        elif actor.assignment.lane not in lanes or holders.setdefault(actor.assignment.lane, name) != name:
             plan.append(End(name, crashed=False))
     vacant = 0
     for assignment in wanted:
-        holder = holders.get(assignment.slot) or (spare.pop(0) if spare and seen[spare[0]].has_answered else None)
+        holder = holders.get(assignment.lane) or (spare.pop(0) if spare and seen[spare[0]].has_answered else None)
         if not holder:
             vacant += 1
         elif not seen[holder].is_taking and (seen[holder].assignment != assignment or not seen[holder].is_serving):

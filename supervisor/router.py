@@ -1,18 +1,18 @@
 """Carries requests to their writers. Those that arrive together share a commit."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
-from actors.batches import Batch, Receipt, Results, total
+from actors.batches import Batch, Lane, Receipt, Results, total
 from supervisor.agents import Agents
 from supervisor.routing import WORKSPACE_LANE, onward, split
 
 EVENTS_A_COMMIT = 10_000
 
 
-class Lane:
+class Queue:
     """One call to its writer at a time, which keeps order. What comes meanwhile goes in the next."""
 
     def __init__(self, send: Callable[[Sequence[Batch]], Awaitable[Results]]) -> None:
@@ -49,17 +49,18 @@ class Lane:
 
 
 class Router:
-    def __init__(self, agents: Agents, slots: int) -> None:
+    def __init__(self, agents: Agents, slots: Mapping[str, int]) -> None:
         self._agents = agents
         self._in_flight: list[tuple[set[tuple[str, str]], asyncio.Event]] = []
         self._pause: asyncio.Event | None = None
         self.resize(slots)
 
-    def resize(self, slots: int) -> None:
+    def resize(self, slots: Mapping[str, int]) -> None:
         """Only while paused."""
         self._slots = slots
-        self._lanes = {slot: Lane(partial(self._agents.to_shard, slot)) for slot in range(slots)}
-        self._lanes[WORKSPACE_LANE] = Lane(self._agents.to_workspace)
+        lanes = [(stream, slot) for stream, count in slots.items() for slot in range(count)]
+        self._lanes = {lane: Queue(partial(self._agents.to_shard, lane)) for lane in lanes}
+        self._lanes[WORKSPACE_LANE] = Queue(self._agents.to_workspace)
 
     @asynccontextmanager
     async def paused(self) -> AsyncIterator[None]:
@@ -100,7 +101,7 @@ class Router:
             self._in_flight.remove(claim)
             claim[1].set()
 
-    async def _all(self, parts: dict[int, Batch]) -> Receipt:
+    async def _all(self, parts: dict[Lane, Batch]) -> Receipt:
         answers = [self._lanes[lane].submit(part) for lane, part in parts.items()]
         results = await asyncio.gather(*answers, return_exceptions=True)  # Every lane ends before the claim does.
         for result in results:

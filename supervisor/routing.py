@@ -1,24 +1,28 @@
 """Which writer each event goes to."""
 
-from actors.batches import Batch, Receipt
+from collections.abc import Mapping
+
+from actors.batches import Batch, Lane, Receipt
 from ledger.errors import PulseError
-from ledger.events import DEAL_STREAM, STREAM_OF, Event, partition_of
+from ledger.events import DEAL_STREAM, STREAM_OF, WORKSPACE_STREAM, Event, partition_of
 from supervisor.plan import slot_of
 
-WORKSPACE_LANE = -1
+WORKSPACE_LANE: Lane = (WORKSPACE_STREAM, 0)
 MAX_MERGE_HOPS = 50
 
 
-def split(batch: Batch, slots: int) -> dict[int, Batch]:
-    """A lane is a shard's slot, or the workspace's."""
-    lanes: dict[int, list[Event]] = {}
+def split(batch: Batch, slots: Mapping[str, int]) -> dict[Lane, Batch]:
+    """`slots` gives the number of shards of each stream that has any."""
+    lanes: dict[Lane, list[Event]] = {}
     for event in batch.events:
-        on_deal = STREAM_OF[event.type] == DEAL_STREAM
-        lane = slot_of(partition_of(DEAL_STREAM, event.scope), slots) if on_deal else WORKSPACE_LANE
+        stream = STREAM_OF[event.type]
+        lane = (
+            (stream, slot_of(partition_of(stream, event.scope), slots[stream])) if stream in slots else WORKSPACE_LANE
+        )
         lanes.setdefault(lane, []).append(event)
     # The skills that read files are deal-health's.
     return {
-        lane: batch._replace(events=events, skills=() if lane == WORKSPACE_LANE else batch.skills)
+        lane: batch._replace(events=events, skills=batch.skills if lane[0] == DEAL_STREAM else ())
         for lane, events in lanes.items()
     }
 

@@ -10,6 +10,7 @@ from ledger.errors import PulseError
 from pulse.cli import (
     backup,
     check,
+    coach,
     columns,
     connect,
     forget,
@@ -43,6 +44,7 @@ for command in (
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
     app.command()(command)
+app.add_typer(coach.coach, name="coach")
 app.add_typer(leads.leads, name="leads")
 app.add_typer(queues.dead_letters, name="dead-letters")
 app.add_typer(queues.outbox, name="outbox")

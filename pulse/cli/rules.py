@@ -110,12 +110,13 @@ def rederive(as_json: Json = False) -> None:
 
 
 def observe(as_json: Json = False) -> None:
-    """Run the observer's pass now, and catch up on timeouts. Running it twice adds nothing twice."""
+    """Run the observer's pass now, and catch up on timeouts and digests. Running it twice adds nothing twice."""
     from actors.observer import Observer
     from pulse.writing import writing
 
     with writing(start()) as (reader, destination), text.progress("Observing") as advance:
         done = Observer(reader.store, reader.config, destination.send, now_us).run(advance)
+        destination.catch_up()
     if as_json:
         text.show_json(vars(done))
         return

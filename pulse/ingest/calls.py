@@ -15,6 +15,7 @@ from ledger.events import DOCUMENTS, Entry
 from ledger.intake import YEARS
 from ledger.times import DAY_US, from_us, iso
 from ledger.tombstones import MASK
+from pulse.ingest.adherence import adherence_of
 from pulse.ingest.job import Job, Options
 from pulse.ingest.stored_calls import StoredCall, heard_before, stored_call
 from pulse.moments import moment_us
@@ -78,6 +79,7 @@ def take_call(transcript: Transcript, file: str, source: str, options: Options, 
     owner = next((it.data["owner"] for it in sorted(entries, reverse=True) if "owner" in it.data), None)
     team = (job.sellers if options.deal else job.all_sellers).with_people([owner])
     _put(transcript, file, replace(options, deal=deal), team, entries, job)
+    job.add([(None, it) for it in adherence_of(deal, document, job.entries(deal), job.reader)], file)
     job.settled.add(document)
 
 

@@ -106,6 +106,9 @@ escalates:
 # A deal's score must not depend on how its rep is doing.
 never:
   - read:adherence
+  - read:call_scored
+  - read:gap_closed
+  - read:letter
   - write:adherence
 
 budget:

@@ -44,6 +44,7 @@ skills:
 
 spawns:
   - deal-health
+  - coaching
   - observer
 
 triggers:

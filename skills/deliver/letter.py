@@ -67,6 +67,6 @@ def _command(button: Button, section: Section, person: str) -> str:
         "ack": ["ack", deal, subject, "--by", person],
         "contest": ["ack", deal, subject, "--by", person, "--contest"],
         "answer": ["answer", deal, subject, choice, "--by", person],
-        "offer": ["coach", "offer", person, subject, choice],
+        "offer": ["coach", "offer", subject, choice, "--rep", person],
     }
     return shlex.join(["pulse", *words[button["action"]]])

@@ -90,6 +90,10 @@ def _is_within(email: str, domains: frozenset[str]) -> bool:
     return any(".".join(parts[start:]) in domains for start in range(len(parts) - 1))
 
 
+def is_only_a_role(speaker: str) -> bool:
+    return _SELLER.fullmatch(speaker.casefold()) is not None
+
+
 def unheard(reps: Sequence[str], calls: Sequence[Sequence[str]]) -> list[Problem]:
     """A problem for each rep who speaks in none of the calls."""
     speakers = list(dict.fromkeys(speaker for call in calls for speaker in call))

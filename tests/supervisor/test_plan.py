@@ -4,7 +4,7 @@ from actors.config import Supervision
 from ledger.database import LOCK_WAIT_S
 from supervisor.plan import Assign, End, Escalate, Seen, Spawn, assignments, reconcile
 
-FIRST, SECOND = WANTED = assignments(2, "rules", 0)
+FIRST, SECOND = WANTED = assignments({"deal": 2}, "rules", 0)
 LIMITS = Supervision(hung_after_s=10, restarts=2, restart_window_s=60, standbys=1)
 STANDBY, STARTING = Seen(), Seen(has_answered=False)
 
@@ -44,7 +44,7 @@ def test_two_claims_on_one_slot_leave_one():
 
 
 def test_new_rules_or_fewer_shards_reuse_the_actors():
-    (only,) = wanted = assignments(1, "edited", 0)
+    (only,) = wanted = assignments({"deal": 1}, "edited", 0)
     assert plan(wanted, a=serving(FIRST), b=serving(SECOND), c=STANDBY) == [End("b", False), Assign("a", only)]
 
 
@@ -58,4 +58,6 @@ def test_the_restart_budget_ends_in_an_escalation_that_time_does_not_lift():
 
 @pytest.mark.parametrize("slots", [1, 2, 5, 32])
 def test_each_partition_belongs_to_one_slot(slots):
-    assert sorted(partition for it in assignments(slots, "", 0) for partition in it.partitions) == list(range(32))
+    assert sorted(partition for it in assignments({"deal": slots}, "", 0) for partition in it.partitions) == list(
+        range(32)
+    )

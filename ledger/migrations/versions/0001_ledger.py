@@ -37,7 +37,7 @@ def upgrade() -> None:
                 "position": 0,
                 "head": b"",
             }
-            for stream, count in (("deal", 32), ("workspace", 1), ("observer", 1), ("artifact", 1))
+            for stream, count in (("deal", 32), ("workspace", 1), ("observer", 1), ("coaching", 8), ("artifact", 1))
             for partition in range(count)
         ],
     )

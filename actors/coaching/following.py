@@ -1,0 +1,51 @@
+"""Which of the deal stream's events someone has to hear of, and who."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from actors.coaching.deals import Deals
+from ledger.events import Stored, to_entry
+from ledger.record.contact import is_call
+from ledger.times import DAY_US, iso, parse_us
+
+FOLLOWED = ("activity", "ack_request", "rep_notice", "owner_changed", "handoff")
+# News that coaching comes to later than this, as after a long stop, is no longer worth a message.
+_STALE_AFTER_US = 7 * DAY_US
+_ADDRESSED = {
+    "ack_request": ("receiver", ("gate_id",)),
+    "rep_notice": ("person", ("reason", "escalates_at")),
+    "owner_changed": ("to", ("from",)),
+}
+
+
+class Notice(NamedTuple):
+    person: str | None  # With none, it is for the deal's owner.
+    name: str  # The same whenever its cause is read again.
+    kind: str
+    deal: str
+    about: dict[str, Any]
+
+
+def notices(stored: Stored, deals: Deals) -> Iterator[Notice]:
+    entry, deal, now_us = to_entry(stored), stored.scope, deals.now_us
+    data, name = entry.data, f"{stored.scope} {stored.key}"
+    if stored.backfill or entry.type == "erased":
+        return
+    if data.get("kind") == "booking":  # One that was set long ago is still ahead.
+        if parse_us(data["scheduled_for"]) > now_us:
+            yield _booking(deal, parse_us(data["scheduled_for"]))
+    elif entry.is_history or now_us - stored.recorded_us > _STALE_AFTER_US:
+        return
+    elif entry.type in _ADDRESSED:
+        person, kept = _ADDRESSED[entry.type]
+        if data[person]:
+            yield Notice(data[person], name, entry.type, deal, {it: data[it] for it in kept})
+        if entry.type == "owner_changed":
+            yield from (_booking(deal, it) for it in deals.now(deal).contact["bookings_us"] if it > now_us)
+    elif entry.type == "handoff" or (data["kind"] in ("meeting", "signature") and not is_call(entry)):
+        # These open questions that no post-call check would bring.
+        yield Notice(None, f"{deal} {iso(stored.recorded_us)[:10]}", "questions", deal, {})
+
+
+def _booking(deal: str, start_us: int) -> Notice:
+    return Notice(None, f"{deal} {start_us}", "booking", deal, {"scheduled_for": iso(start_us)})
