@@ -76,11 +76,13 @@ def test_a_misspelt_option_is_refused(served):
 
 def test_status_lists_the_supervisor_the_shards_and_a_standby(served):
     actors = served.pulse.json("status")["actors"]
-    assert [(it["role"], it["state"]) for it in actors][:3] == [
+    assert [(it["role"], it["state"]) for it in actors][:4] == [
         ("supervisor", "active"),
         *[("deal-health", "active")] * 2,
+        ("coaching", "active"),
     ]
-    assert sorted(partition for it in actors for partition in it["partitions"]) == list(range(32))
+    for role, count in (("deal-health", 32), ("coaching", 8)):
+        assert sorted(part for it in actors if it["role"] == role for part in it["partitions"]) == list(range(count))
     assert 'pulse_actors{role="deal-health",state="active"} 2.0' in served.http.get("/metrics").text
     assert "post" in served.http.get("/openapi.json").json()["paths"]["/v1/events"]
 
