@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from actors import asks, gates, qualifying
+from actors import asks, expansion, gates, qualifying
 from actors.deal import Deal, Decision, Policy
 from actors.merges import carried_over
 from actors.reviews import agenda
@@ -20,7 +20,7 @@ _REQUESTS = frozenset({"human_ack", "migration", "merge", "review"})
 
 class DealHealth:
     reads = TYPES
-    vetted = _REQUESTS
+    vetted = _REQUESTS | {"approval"}
 
     def __init__(self, policy: Policy, world: Callable[[], World]) -> None:
         self._policy, self._rules, self._world = policy, policy.rules, world
@@ -30,11 +30,14 @@ class DealHealth:
         return Deal(scope, History(self._rules.basis, entries), entries)
 
     def vet(self, deal: Deal, request: Event) -> None:
-        if problem := _objection(deal, to_entry(request)):
+        if "merged_from" in (entry := to_entry(request)).data:  # It was vetted on the deal that it comes from.
+            return
+        if problem := _objection(deal, entry) or _against_approval(self._policy, deal, entry):
             raise InvalidInput([Problem(problem, field=request.type)])
 
     def forward(self, deal: Deal, keys: Iterable[str]) -> list[Event]:
-        return carried_over(deal, keys)
+        sent = set(keys)
+        return [*expansion.seeding(deal, sent), *carried_over(deal, sent)]
 
     def apply(self, deal: Deal, event: Event, arrival: Arrival) -> list[Event]:
         """Takes the event in, and returns what follows from it, already taken in too."""
@@ -103,4 +106,15 @@ def _objection(deal: Deal, request: Entry) -> str | None:
     if request.type == "human_ack" and data["gate_id"] not in answerable:
         passed = f"It has passed {', '.join(answerable)}." if answerable else "It has passed no gate."
         return f"{deal.id!r} has no handoff at {data['gate_id']!r} to answer. {passed}"
+    return None
+
+
+def _against_approval(policy: Policy, deal: Deal, request: Entry) -> str | None:
+    if request.type != "approval":
+        return None
+    data, quote = request.data, deal.facts().quote
+    if not quote or quote["id"] != data["quote_id"]:
+        return f"{data['quote_id']!r} is not the present quote of {deal.id!r}. See `pulse quote {deal.id}`."
+    if policy.team.is_same(data["by"], deal.owner or quote["by"]):
+        return f"{data['by']!r} cannot approve an exception on their own deal. It needs someone else."
     return None

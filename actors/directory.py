@@ -46,7 +46,11 @@ class Directory(Listings):
             if open_then := self.open_at(clues.at_us, found):
                 deal = _only(open_then)
                 is_clear = deal and (linked or not self._has_another_buyer(clues, deal))
-                return deal if is_clear else _only(held if deal else open_then & held)
+                return (
+                    self._for_its_series(deal, clues.id)
+                    if deal and is_clear
+                    else _only(held if deal else open_then & held)
+                )
             if won := {it.id for it in self.of(found) if not it.is_lost and it.until_us < clues.at_us}:
                 # A customer's meeting belongs to the deal that they signed, unless another is open at their company.
                 others = self.open_at(clues.at_us, self.with_domain(clues.addresses))
@@ -71,6 +75,12 @@ class Directory(Listings):
         return [
             {"deal": it.id, "name": it.attributes.get("name"), "why": best[it.id][1]} for it in ranked[:SUGGESTIONS]
         ]
+
+    def _for_its_series(self, deal: str, item: str) -> str:
+        """A standing meeting with a customer stays on their deal, and is no sign of life on the lead that it opened."""
+        if not (parent := self.of([deal])[0].parent) or deal in (holders := self.holders(item)):
+            return deal
+        return _only(self.under("id", [short_id(parent)]) & holders) or deal
 
     def _by_people(self, clues: Clues) -> Iterator[tuple[str, set[str]]]:
         yield "same contact", self.with_address(clues.addresses)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from actors import asks
+from actors import asks, expansion
 from actors.deal import Deal, Decision, Policy
 from ledger.events import Arrival, Entry
 from ledger.record.facts import Facts
@@ -36,6 +36,7 @@ def try_gates(
         elif policy.rules.passes(gate, facts):
             data, at_us = _handoff(gate, policy.rules, facts, cause), _date(gate, policy.rules, deal, cause)
             asks.hand_over(policy, deal, data, at_us, arrival)
+            deal.decide(*expansion.opening(policy.rules, deal, data, at_us))
             held[gate.id] = not gate.lapsed(facts)
         else:
             return None if gate.clocked else watched

@@ -28,6 +28,8 @@ class Expected(Editable):
     plays: dict[str, Literal["not_due", "due", "exited"]] = {}
     flags: dict[str, bool] = {}
     band: Band | None = None
+    desk: dict[str, Literal["passes", "fails", "approved"]] = {}
+    sale: dict[str, bool] = {}  # unsigned, uninvoiced, overdue, first_value, at_risk and opened_lead.
     heard: dict[str, bool] = {}  # Whether the extractor finds the field in `call`.
 
 
@@ -77,7 +79,18 @@ def outcome_of(config: Config, case: Case) -> dict[str, Any]:
         policy = replace(policy, rules=replace(policy.rules, basis=basis))
     deal = standing_afresh(policy, _DEAL, entries, now_us, World(case.covered_days))
     heard = {it.data["field"] for it in entries if "model_version" in it.data and "field" in it.data}
-    return verdicts(deal, config.policy) | {"heard": {field: field in heard for field in case.expect.heard}}
+    found = verdicts(deal, config.policy) | _of_the_sale(config, deal)
+    return found | {"heard": {field: field in heard for field in case.expect.heard}}
+
+
+def _of_the_sale(config: Config, deal: dict[str, Any]) -> dict[str, Any]:
+    desk, delivery = deal["desk"], deal["delivery"]
+    checks = {it.name: "passes" for it in config.rules.desk if desk}
+    if desk:
+        checks |= dict.fromkeys(desk["failing"], "fails") | dict.fromkeys(desk["approved"], "approved")
+    sale = {name: name in deal["billing"]["waiting"] for name in ("unsigned", "uninvoiced", "overdue")}
+    sale |= {"first_value": bool(delivery["first_value"]), "at_risk": bool(delivery["signals"])}
+    return {"desk": checks, "sale": sale | {"opened_lead": bool(deal["opened_lead"])}}
 
 
 def _misses(config: Config, case: Case) -> Iterator[str]:

@@ -42,9 +42,18 @@ class Listing:
     from_us: float
     until_us: float  # A won deal stays open here until delivery has it.
     is_lost: bool
+    parent: str | None  # The deal whose last gate opened it.
+    first_us: int  # The day of its creation or, if the CRM does not say, when it was first heard of.
+    is_renewal: bool
 
     def is_open(self, at_us: int) -> bool:
         return self.from_us <= at_us <= self.until_us
+
+    def may_become(self, other: "Listing") -> bool:
+        """A customer's contacts are on their other deals too. Only a new one that is no renewal is the expansion."""
+        if not self.parent:
+            return True
+        return other.id != self.parent and not other.is_renewal and other.first_us >= self.first_us
 
 
 class Listings:
@@ -159,7 +168,14 @@ def _listing(deal: str, facts: Facts) -> Listing:
         delivered_us = parse_us(handed_over["at"]) if handed_over and not handed_over["inherited"] else 0
         until_us = max(delivered_us, min(closed_us + DAY_US, facts.crm["stage_since_us"] or facts.now_us))
     from_us = (_day_us(attributes.get("created")) or -inf) - _BEFORE_CREATION_US
-    return Listing(deal, attributes, from_us, until_us, outcome == "lost")
+    # From the moment that a deal opens a lead, and no sooner, what is new at the account is the lead's.
+    opened, seeded = facts.course["opened"], facts.course["seeded"]
+    until_us = min(until_us, parse_us(opened["at"]) - 1) if opened else until_us
+    from_us = parse_us(seeded["at"]) if seeded else from_us
+    first_us, stages = _day_us(attributes.get("created")) or facts.first_us, facts.basis.stages
+    is_renewal = stages.profile(attributes) is stages.profiles.get("renewal")
+    parent = seeded["parent"] if seeded else None
+    return Listing(deal, attributes, from_us, until_us, outcome == "lost", parent, first_us, is_renewal)
 
 
 def _day_us(day: str | None) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from actors.deal import Deal
-from ledger.events import NEWS, RESERVED, Entry, Event, make_event
+from ledger.events import DERIVED, NEWS, RESERVED, Entry, Event, make_event
 from ledger.times import parse_us
 
 # The survivor's own CRM attributes stand, so `deal` events stay behind.
@@ -32,7 +32,7 @@ def _copies(deal: Deal, survivor: str, entries: list[Entry]) -> Iterator[Event]:
     prefix = sha256(deal.id.encode()).hexdigest()[:8]
 
     def renamed(key: str) -> str:
-        return key if key in kept else f"{prefix}/{key}"
+        return key if key in kept or key.rpartition(DERIVED)[0] in kept else f"{prefix}/{key}"
 
     for at_us, key, kind, data, _ in entries:
         if kind in _CARRIED and data.get("merged_from") != survivor:

@@ -14,7 +14,7 @@ from actors.keeper import Scribe, last_note
 from actors.reviews import agenda, review_of
 from actors.stored_deals import Recorded, recorded
 from actors.world import WORLD_TYPES, sources_at, world_at
-from ledger.events import OBSERVER_STREAM, Event, make_event
+from ledger.events import DEAL_STREAM, OBSERVER_STREAM, Event, make_event
 from ledger.record.facts import NOTHING_KNOWN, World
 from ledger.record.world import top_tenth_from
 from ledger.store import Store
@@ -85,6 +85,9 @@ class Observer:
         if merge := facts.course["merge"]:  # Sending it again finishes one that a crash cut short.
             self._requests.append(make_event("merge", merge["key"], parse_us(merge["at"]), merge))
             return
+        opened = facts.course["opened"]
+        if opened and not any(self._store.read(DEAL_STREAM, [opened["lead"]], ["seeded"], body=False)):
+            self._requests.append(review_of(deal.id, deal.length, deal.latest_us))  # It sends the lead's events again.
         if facts.is_gone():
             return
         self._keep(findings.of_deal(rules, deal.id, facts, now_us), snapshot["is_quiet"])

@@ -49,6 +49,7 @@ EXPORT_SOURCE = "crm-export"  # Of exports of deals. Histories and lists of comp
 # Keys and deal ids that only Pulse may use.
 RESERVED = "pulse:"
 LEAD_PREFIX = "lead-"  # Of the ids of deals that Pulse opens itself.
+DERIVED = "#"  # Between a reading's key and a rule's id, in the key of the evidence that they give.
 FORMAT_VERSION = 1
 # News that is this old on arrival is history, whoever sends it.
 HISTORY_AFTER_US = 30 * DAY_US

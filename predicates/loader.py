@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import canonical
 from ledger.inputs import Band
-from ledger.intake import check_value
+from ledger.intake import check_value, metric_name
 from ledger.record.facts import SIGNALS, Facts
 from ledger.record.history import COURSE
 from ledger.record.params import STAGES, Basis, StageMap
@@ -17,6 +17,7 @@ from ledger.record.prices import PriceList
 from ledger.record.schema import FIELDS, INDICES
 from ledger.record.variables import Variable, deal_variables
 from ledger.times import HOUR_US
+from predicates.desk import QUOTE_VARIABLES, cleared
 from predicates.files import EditableFile, Model, Place
 from predicates.icp import IdealCustomer
 from predicates.language import Predicate, RuleError, compile_rule
@@ -25,6 +26,8 @@ from predicates.rules import Cap, Clause, Flag, Gate, Play, Question, Rules
 from predicates.shapes import (
     TODAY,
     ClauseShape,
+    DeliveryFile,
+    DeskFile,
     FlagsFile,
     ForecastFile,
     GatesFile,
@@ -35,11 +38,13 @@ from predicates.shapes import (
     PlaysFile,
     QuestionsFile,
 )
+from predicates.telemetry import OF_A_READING, TELEMETRY_FIELDS, Telemetry, TelemetryRule
 
 GATES, PLAYS, FLAGS, FORECAST, PARAMS, PEOPLE, OBSERVER = (
     f"predicates/{name}.json" for name in ("gates", "plays", "flags", "forecast", "params", "people", "observer")
 )
 QUESTIONS, MEETINGS = "predicates/questions.json", "predicates/meetings.json"
+DESK, DELIVERY = "predicates/desk.json", "predicates/delivery.json"
 STAGE_MAP, ICP, PRICES = "stages.yaml", "icp.yaml", "prices.yaml"
 PLAYBOOK = "playbook.yaml"
 RULE_FILES = (
@@ -52,6 +57,8 @@ RULE_FILES = (
     OBSERVER,
     QUESTIONS,
     MEETINGS,
+    DESK,
+    DELIVERY,
     STAGE_MAP,
     ICP,
     PLAYBOOK,
@@ -60,8 +67,9 @@ RULE_FILES = (
 # Earlier versions of gates. The ledger keeps this text with the others, and it is no file of the workspace.
 RETIRED = "ledger:retired-gates.json"
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
-DERIVATION_VERSION = 4
+DERIVATION_VERSION = 5
 
+_OF_TEXT = [name for name, spec in FIELDS.items() if spec.kind in ("prose", "list", "figure")]
 Variables = Mapping[str, Variable]
 # These read a source and the time.
 _OF_A_SOURCE = {
@@ -85,14 +93,16 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
     people, observer = loader.shape(PEOPLE, PeopleFile), loader.shape(OBSERVER, ObserverFile)
     questions, meetings = loader.shape(QUESTIONS, QuestionsFile), loader.shape(MEETINGS, MeetingsFile)
     prices = loader.shape(PRICES, PriceList)
+    desk, delivery = loader.shape(DESK, DeskFile), loader.shape(DELIVERY, DeliveryFile)
     if not (gates and plays and flags and forecast and params and stages and people and observer):
         raise InvalidInput(loader.problems)
-    if not (questions and meetings and prices and (icp := loader.shape(ICP, IdealCustomer))):
+    if not (questions and meetings and prices and desk and delivery and (icp := loader.shape(ICP, IdealCustomer))):
         raise InvalidInput(loader.problems)
     if not (playbook := loader.shape(PLAYBOOK, Playbook)):
         raise InvalidInput(loader.problems)
     loader.check_playbook(playbook, plays)
     loader.check_meetings(meetings, [it.id for it in gates.gates])
+    loader.check_seeds(delivery)
     loader.check_params(params)
     loader.check_people(people, [it.id for it in gates.gates])
     loader.unique(GATES, ["gates"], [gate.id for gate in gates.gates])
@@ -108,6 +118,9 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
     for_gates = deal_variables(params.record) | {
         f"param.{name}": Variable("number", partial(_param, value, {})) for name, value in flat.items()
     }
+    checks = loader.clauses(DESK, ["checks"], "deal desk", desk.checks, for_gates | QUOTE_VARIABLES)
+    for_gates |= QUOTE_VARIABLES | {"quote.cleared": cleared(checks)}
+    telemetry = Telemetry(loader.telemetry(delivery), zone)
     for_exits = for_gates | {
         f"passed.{gate.id}": Variable("boolean", partial(_passed, gate.id), frozenset({COURSE})) for gate in gates.gates
     }
@@ -122,7 +135,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
     }
     for_edges = for_flags | {f"flag.{flag.id}": Variable("boolean", partial(_raised, flag.id)) for flag in flags.flags}
     # A stored record holds what these give. The rest is worked out when it is read.
-    texts = {name: files[name].text for name in (PLAYS, PARAMS, STAGE_MAP)}
+    texts = {name: files[name].text for name in (PLAYS, PARAMS, STAGE_MAP, DESK, DELIVERY)}
     retired = loader.gates(RETIRED, files[RETIRED].load(GatesFile), for_gates) if RETIRED in files else ()
     conditions = [
         (move, loader.rule(PEOPLE, ["moves", n, "when"], f"move {move.id}", move.when, for_exits))
@@ -130,7 +143,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         if move.when is not None
     ]
     rules = Rules(
-        Basis(params.record, stages, conformance, zone),
+        Basis(params.record, stages, conformance, zone, telemetry),
         loader.gates(GATES, gates, for_gates),
         loader.plays(plays, for_exits, for_edges),
         loader.flags(flags, for_flags),
@@ -148,6 +161,9 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         icp,
         playbook,
         prices,
+        checks,
+        frozenset(telemetry.by_metric),
+        tuple(delivery.seeds),
         loader.rule(OBSERVER, ["stale_when"], "stale_when", observer.stale_when, _OF_A_SOURCE),
         observer.contradictions_from,
         {str(stage): band for stage, band in forecast.stage_bands.items()},
@@ -259,6 +275,8 @@ class _Loader:
         self.among(QUESTIONS, ["confirm"], file.confirm, FIELDS, "a field")
         for n, question in enumerate(file.questions):
             self.among(QUESTIONS, ["questions", n, "field"], [question.field], FIELDS, "a field")
+            if question.choices_from:
+                self.among(QUESTIONS, ["questions", n, "field"], [question.field], _OF_TEXT, "a field of free text")
             for label, value in question.choices.items() if question.field in FIELDS else ():
                 try:
                     if value is not False:
@@ -276,6 +294,30 @@ class _Loader:
         for play, coached in playbook.plays.items():
             if play in exits:
                 self.among(PLAYBOOK, ["plays", play, "clauses"], coached.clauses, exits[play], "an exit of this play")
+
+    def telemetry(self, file: DeliveryFile) -> dict[str, list[TelemetryRule]]:
+        self.unique(DELIVERY, ["rules"], [it.id for it in file.rules])
+        found: dict[str, list[TelemetryRule]] = {}
+        for n, it in enumerate(file.rules):
+            label, is_signal = f"rule {it.id}", it.field == "renewalRisk.signals"
+            self.among(DELIVERY, ["rules", n, "field"], [it.field], TELEMETRY_FIELDS, "a field that readings fill")
+            if it.field in TELEMETRY_FIELDS and (it.field in _OF_TEXT) != bool(it.says):
+                self.refuse(DELIVERY, ["rules", n], f"{it.field} {'takes no' if it.says else 'needs a'} `says`.", label)
+            if is_signal and "{" in (it.says or ""):
+                self.refuse(DELIVERY, ["rules", n, "says"], "a signal says the same whatever the reading.", label)
+            if it.clears_when is not None and not is_signal:
+                self.refuse(DELIVERY, ["rules", n, "clears_when"], "only a signal clears.", label)
+            when, clears_when = (
+                self.rule(DELIVERY, ["rules", n, name], label, True if rule is None else rule, OF_A_READING)
+                for name, rule in (("when", it.when), ("clears_when", it.clears_when))
+            )
+            found.setdefault(metric_name(it.metric), []).append(TelemetryRule(it, when, clears_when))
+        return found
+
+    def check_seeds(self, file: DeliveryFile) -> None:
+        for n, seed in enumerate(file.seeds):
+            self.among(DELIVERY, ["seeds", n, "from_field"], [seed.from_field], FIELDS, "a field")
+            self.among(DELIVERY, ["seeds", n, "field"], [seed.field], _OF_TEXT, "a field of free text")
 
     def check_meetings(self, file: MeetingsFile, gates: list[str]) -> None:
         yes_no = [name for name, spec in FIELDS.items() if spec.is_yes_no]

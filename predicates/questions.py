@@ -9,6 +9,7 @@ from ledger.events import Entry
 from ledger.record.facts import Facts
 from ledger.record.schema import FIELDS
 from ledger.times import iso
+from predicates.choices import choices_from
 from predicates.rules import Question, Rules
 from predicates.shapes import TODAY
 
@@ -38,7 +39,7 @@ def taps(rules: Rules, facts: Facts) -> list[Tap]:
     if rules.asked_when.run(facts):
         for question in rules.questions:
             if question.shape.field not in heard and question.when.run(facts):
-                found += _open(question, facts)
+                found += _open(question, rules, facts)
     return found
 
 
@@ -61,10 +62,11 @@ def answer_event(tap: Tap, choice: str, by: str | None, facts: Facts, entries: M
     return event | {name: data[name] for name in kept if name in data} | {"finding": tap.id, "confirmed_by": by}
 
 
-def _open(question: Question, facts: Facts) -> Iterator[Tap]:
+def _open(question: Question, rules: Rules, facts: Facts) -> Iterator[Tap]:
     shape, known = question.shape, facts.known(question.shape.field)
     stated = (facts.values(shape.field) or []) if known else []
-    choices = {label: value for label, value in shape.choices.items() if not stated or value not in (False, *stated)}
+    offered = choices_from(shape.choices_from, rules.prices, facts) | shape.choices
+    choices = {label: value for label, value in offered.items() if not stated or value not in (False, *stated)}
     if choices and (not stated or FIELDS[shape.field].holds_many):
         is_denied = bool(known) and not stated
         has_news = bool(known and (facts.contact["last_buyer_us"] or 0) > known["at_us"])

@@ -14,6 +14,9 @@ def check_references(event: Event, rules: Rules) -> None:
         _among(orjson.loads(event.body)["flag"], [flag.shape.id for flag in rules.flags], "flag", "a flag")
     elif event.type == "migration" and (gate := orjson.loads(event.body).get("gate_id")):
         _among(gate, [it.id for it in rules.gates], "gate_id", "a gate")
+    elif event.type == "approval":
+        for check in orjson.loads(event.body)["checks"]:
+            _among(check, [it.name for it in rules.desk], "checks", "a deal-desk check")
     elif event.type == "waiver":
         data, gates = orjson.loads(event.body), [it.id for it in rules.gates]
         _among(data["gate_id"], gates, "gate_id", "a gate")

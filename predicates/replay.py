@@ -42,7 +42,7 @@ def replay(rules: Rules, entries: Sequence[Entry], with_deltas: bool = False) ->
     if exited is None:
         # An exit latches against later news, but not on evidence that has been taken out of the record.
         live = [entry for entry in ordered if history.is_live(entry) and "retracts" not in entry.data]
-        exited = _exits(rules, History(rules.basis), live)
+        exited = _exits(rules, History(rules.basis, leaving_out=history.withdrawn), live)
     snapshot: Snapshot = {
         "parts": history.snapshot(),
         "without_rep": _without_rep(history, ordered),

@@ -14,7 +14,16 @@ from ledger.record.world import Source
 from predicates.icp import IdealCustomer
 from predicates.language import Predicate
 from predicates.playbook import Playbook
-from predicates.shapes import CapShape, FlagShape, MeetingsFile, MoveShape, PeopleFile, PlayShape, QuestionShape
+from predicates.shapes import (
+    CapShape,
+    FlagShape,
+    MeetingsFile,
+    MoveShape,
+    PeopleFile,
+    PlayShape,
+    QuestionShape,
+    SeedShape,
+)
 
 
 @dataclass(frozen=True)
@@ -115,6 +124,9 @@ class Rules:
     icp: IdealCustomer
     playbook: Playbook
     prices: PriceList
+    desk: tuple[Clause, ...]
+    metrics: frozenset[str]  # Those that some rule reads.
+    seeds: tuple[SeedShape, ...]
     stale_when: Predicate
     contradictions_from: int
     stage_bands: Mapping[str, str]

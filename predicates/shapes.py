@@ -121,6 +121,7 @@ class QuestionShape(Editable):
     when: Any
     ask: Sentence
     choices: dict[Sentence, Any] = {"yes": True, "no": False}  # Each button, and its value. false records an absence.
+    choices_from: Literal["not_bought", "contacts", "results"] | None = None  # More buttons, from the deal itself.
     again: bool = True  # After a no, ask again once the buyer has been heard from.
 
 
@@ -129,6 +130,36 @@ class QuestionsFile(Editable):
     asked_when: Any
     confirm: dict[str, Sentence] = {}  # How to ask about a finding, by its field.
     questions: list[QuestionShape]
+
+
+class DeskFile(Editable):
+    version: PositiveInt
+    checks: list[ClauseShape]
+
+
+class TelemetryShape(Editable):
+    """What a reading of one metric shows."""
+
+    id: Id
+    metric: Sentence
+    when: Any = True
+    field: str
+    says: Sentence | None = None
+    clears_when: Any = None  # For a signal. If left out, whenever `when` fails.
+
+
+class SeedShape(Editable):
+    """What a new lead starts with, from the deal that opens it."""
+
+    from_field: str
+    field: str
+    says: Sentence = "{value}"
+
+
+class DeliveryFile(Editable):
+    version: PositiveInt
+    rules: list[TelemetryShape]
+    seeds: list[SeedShape]
 
 
 class SignShape(Editable):

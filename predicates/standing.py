@@ -8,8 +8,10 @@ from ledger.record.facts import Facts, Parts, World
 from ledger.record.history import SNOOZES
 from ledger.record.params import STAGES, Profile
 from ledger.times import iso
+from predicates.desk import desk_verdict
 from predicates.replay import Snapshot
 from predicates.rules import Clause, Flag, Gate, Play, Rules, failing
+from predicates.sale import after_sale, delivery
 
 BANDS: tuple[str, ...] = get_args(Band)
 _SHOWN = ("name", "amount", "currency", "close_date", "crm_stage", "pipeline", "owner", "lost_reason", "channel")
@@ -87,6 +89,11 @@ def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: Wo
         "asks": course["asks"],
         "concerns": {name: it["state"] for name, it in course["concerns"].items()},
         "aliases": course["aliases"],
+        "desk": desk_verdict(rules.desk, facts),
+        "billing": after_sale(facts),
+        "delivery": delivery(facts),
+        "opened_lead": course["opened"] and course["opened"]["lead"],
+        "parent": course["seeded"] and course["seeded"]["parent"],
     }
 
 

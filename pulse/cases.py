@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ledger.events import NEWS, Entry
+from ledger.events import DERIVED, NEWS, Entry
 from ledger.record.normalise import normalise
 from ledger.record.persons import person_id
 from ledger.record.roles import ROLES
@@ -13,7 +13,8 @@ from ledger.record.schema import FIELDS
 _KEPT = frozenset({
     "type", "at", "source", "amount", "currency", "crm_stage", "pipeline", "forecast_category", "close_date", "created",
     "outcome", "clears", "field", "status", "confirms", "persona", "side", "revision", "start", "end", "model_version",
-    "prompt_version", "kind", "scheduled_for", "topics", "gate_id", "clause", "flag", "until",
+    "prompt_version", "kind", "scheduled_for", "topics", "gate_id", "clause", "flag", "until", "state", "due", "metric",
+    "unit", "term_months", "payment_days", "quote_id", "checks",
 })  # fmt: skip
 
 
@@ -33,16 +34,32 @@ class _Disguise:
     def event(self, data: dict[str, Any]) -> dict[str, Any]:
         found = {name: value for name, value in data.items() if name in _KEPT}
         for name in data.keys() & {"key", "retracts"}:
-            found[name] = self._keys.get(data[name], "gone")
-        for name in data.keys() & {"speaker", "owner", "by", "document", "subject", "name", "lost_reason", "reason"}:
+            found[name] = self._key(data[name])
+        for name in data.keys() & {
+            "speaker",
+            "owner",
+            "by",
+            "document",
+            "subject",
+            "name",
+            "lost_reason",
+            "reason",
+            "invoice",
+        }:
             found[name] = self._alias(person_id(data[name]))
         for name in data.keys() & {"people", "sellers"}:
             found[name] = [self._alias(person_id(person)) for person in data[name]]
         if "value" in data:
-            found["value"] = self._value(data["field"], data["value"])
+            found["value"] = self._value(data["field"], data["value"]) if "field" in data else data["value"]
+        if "lines" in data:
+            found["lines"] = [{name: it for name, it in line.items() if name != "name"} for line in data["lines"]]
         if "properties" in data:
             found["properties"] = {field: self._value(field, value) for field, value in data["properties"].items()}
         return dict(sorted(found.items()))
+
+    def _key(self, key: str) -> str:
+        reading, mark, rule = key.rpartition(DERIVED)
+        return self._keys.get(key) or f"{self._keys.get(reading, 'gone')}{mark}{rule if mark else ''}"
 
     def _value(self, field: str, value: Any) -> Any:
         kind = FIELDS[field].kind

@@ -77,6 +77,7 @@ class Reader:
         whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
             theirs = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
+            theirs = [it for it in theirs if it.type != "reading"]  # What they give is nobody's view.
             history, snapshot, deltas = replay(rules, theirs, with_deltas=True)
         facts = assess(rules, snapshot, moment_us, world)
         return {

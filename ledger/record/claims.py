@@ -105,6 +105,8 @@ class OneValue(Claims):
     """The most recent value wins."""
 
     def affirm(self, entry: Entry) -> None:
+        if self.facts and entry.data.get("unless_known"):  # Only the first reading dates the first value.
+            return
         self.end_denial(entry)
         value = entry.data["value"]
         said = True if self.spec.is_yes_no else normalise(value) if self.spec.kind == "prose" else value
@@ -169,6 +171,19 @@ class Items(Claims):
             return False
         stated = self.facts.get(normalise(entry.data["value"]))
         return stated is None or stated[0] < entry
+
+
+class Signals(Items):
+    """A metric that recovers ends its own signal, and leaves the others."""
+
+    def deny(self, entry: Entry) -> None:
+        if "ends" in entry.data:
+            if self.facts.pop(normalise(entry.data["ends"]), None):
+                self.buyer = any(from_buyer(stated) for entries in self.facts.values() for stated in entries)
+            self.ever_denied = True
+            if self.facts:
+                return
+        super().deny(entry)
 
 
 class Figures(Items):

@@ -26,6 +26,7 @@ class ContactSummary(TypedDict):
     known_as: list[str]  # The buyers' names and addresses.
     holds: list[str]  # The ids of its calls, series of meetings and envelopes.
     envelopes: dict[str, str]
+    envelopes_since_us: dict[str, int]  # When each was first heard of.
 
 
 class Contact:
@@ -47,6 +48,7 @@ class Contact:
         self._known_as: set[str] = set()
         self._holds: set[str] = set()
         self._envelopes: dict[str, str] = {}
+        self._envelopes_since_us: dict[str, int] = {}
 
     def step(self, entry: Entry) -> None:
         data = entry.data
@@ -60,6 +62,7 @@ class Contact:
         if (kind := data["kind"]) == "booking":
             self._bookings_us.add(parse_us(data["scheduled_for"]))
         elif kind == "signature":
+            self._envelopes_since_us.setdefault(data["document"], entry.at_us)
             known = self._envelopes.get(data["document"], data["state"])
             self._envelopes[data["document"]] = max(known, data["state"], key=ENVELOPE_STATES.index)
         elif kind == "email" and data["side"] == "seller":
@@ -110,6 +113,7 @@ class Contact:
             "known_as": sorted(self._known_as),
             "holds": sorted(self._holds),
             "envelopes": dict(self._envelopes),
+            "envelopes_since_us": dict(self._envelopes_since_us),
         }
 
 

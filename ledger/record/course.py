@@ -7,7 +7,8 @@ from ledger.events import Entry
 
 COURSE_TYPES = frozenset({
     "handoff", "gate_regression", "gate_migrated", "reopened", "merge", "merged", "ownership_moved", "ack_request",
-    "human_ack", "escalation", "unowned_escalation", "rep_notice", "concern_noted", "band_noted",
+    "human_ack", "escalation", "unowned_escalation", "rep_notice", "concern_noted", "band_noted", "lead_opened",
+    "seeded",
 })  # fmt: skip
 
 
@@ -23,7 +24,7 @@ class Ask(TypedDict):
 
 
 class Course(TypedDict):
-    """Of the present cycle, but for the merges and the concerns."""
+    """Of the present cycle, but for the merges, the concerns and the leads."""
 
     cycle: int
     began_us: int
@@ -36,6 +37,8 @@ class Course(TypedDict):
     band: str | None  # The one from which a drop is measured.
     merge: dict[str, Any] | None  # The event that merged this deal into another.
     aliases: list[str]
+    opened: dict[str, Any] | None  # The event by which it opened a new lead...
+    seeded: dict[str, Any] | None  # ...and that by which another deal opened it.
 
 
 def course_of(entries: Sequence[Entry]) -> Course:
@@ -77,6 +80,8 @@ def course_of(entries: Sequence[Entry]) -> Course:
         "band": max((it.data for it in by_type.get("band_noted", ())), key=_order, default={}).get("band"),
         "merge": by_type["merge"][0].data if "merge" in by_type else None,
         "aliases": [it.data["merged_from"] for it in by_type.get("merged", ())],
+        "opened": min((it.data for it in by_type.get("lead_opened", ())), key=_is_a_copy, default=None),
+        "seeded": next((it.data for it in by_type.get("seeded", ()) if it.data["parent"] != it.data["deal"]), None),
     }
 
 
@@ -95,6 +100,10 @@ def _ask(request: dict[str, Any]) -> Ask:
         "answer": None,
         "answered_by": None,
     }
+
+
+def _is_a_copy(data: dict[str, Any]) -> bool:
+    return "merged_from" in data
 
 
 def _order(decided: dict[str, Any]) -> int:

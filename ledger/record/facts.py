@@ -80,8 +80,9 @@ class Facts:
         return quoted["quote"] if (quoted := self.parts[QUOTE]) else None
 
     def bought(self) -> set[str]:
-        """The products on its quote."""
-        return {line["product"] for line in self.quote["lines"]} if self.quote else set()
+        """The products on its quote, and those of the deal that opened it."""
+        quoted = {line["product"] for line in self.quote["lines"]} if self.quote else set()
+        return quoted.union(seeded["bought"] if (seeded := self.course["seeded"]) else ())
 
     def is_gone(self) -> bool:
         """Deleted in the CRM, or merged into another deal."""

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from typing import Any
 
 from ledger.events import Entry
-from ledger.record.claims import Claims, Figures, Items, OneValue, from_buyer, has_source, is_present
+from ledger.record.claims import Claims, Figures, Items, OneValue, Signals, from_buyer, has_source, is_present
 from ledger.record.commerce import INVOICES, QUOTE, READINGS, SUMMARIES
 from ledger.record.contact import Contact, is_with_buyer
 from ledger.record.course import COURSE_TYPES, NOT_BEGUN, course_of
@@ -81,6 +81,8 @@ class History(dict[str, Any]):
             for name in _tracks_of(entry):
                 self._file(name, entry)
                 names.append(name)
+        if entry.type == "reading":
+            names += [name for found in self.basis.evidence_in(entry) for name in self.add(found)]
         return names
 
     def is_live(self, entry: Entry) -> bool:
@@ -147,6 +149,8 @@ class History(dict[str, Any]):
     def _start(self, name: str) -> Claims | Crm | Contact:
         if name == DEADLINE:
             return Deadlines(FIELDS[name], self.basis.params.deadline_lapses_after_days)
+        if name in FIELDS and FIELDS[name].telemetry:
+            return Signals(FIELDS[name])
         if name in FIELDS:
             return _FOLDS.get(FIELDS[name].kind, OneValue)(FIELDS[name])
         return Crm(self.basis.stages) if name == CRM else Contact(self.basis.params)

@@ -1,6 +1,6 @@
 """The data that derivations are handed: index formulas, windows and the stage map."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import PositiveFloat, PositiveInt
 
 from ledger.editable import Editable
+from ledger.events import Entry
 from ledger.inputs import Band
 
 Stage = Literal["TARGET", "ORCHESTRATE", "DEVELOP", "TEAM", "PROPOSE", "COMMIT"]
@@ -99,3 +100,4 @@ class Basis:
     stages: StageMap
     conformance: int
     zone: ZoneInfo
+    evidence_in: Callable[[Entry], Iterable[Entry]] = lambda reading: ()

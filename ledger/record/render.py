@@ -12,7 +12,7 @@ from ledger.times import iso
 
 _PROVENANCE = (
     "source", "speaker", "side", "persona", "quote", "document", "start", "end", "model_version", "prompt_version",
-    "finding", "confirmed_by",
+    "finding", "confirmed_by", "seeded_from",
 )  # fmt: skip
 
 

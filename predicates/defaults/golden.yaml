@@ -149,6 +149,36 @@ cases:
     events: [{type: deal, crm_stage: Late}]
     expect: {flags: {no_amount: true}}
 
+  - name: a-quote-at-list-price
+    events:
+      - {type: quote, currency: USD, term_months: 36, payment_days: 0,
+         lines: [{product: seats, unit_price: 40, billing: month, quantity: 100}]}
+    expect: {desk: {discount: passes, line_discount: passes, term: passes, payment: passes}}
+  - name: a-giveaway
+    events:
+      - {type: quote, currency: USD, term_months: 1, payment_days: 365,
+         lines: [{product: seats, unit_price: 40, billing: month, quantity: 100, discount: 90}]}
+    expect: {desk: {discount: fails, line_discount: fails, term: fails, payment: fails}}
+  - name: accepted-and-unsigned
+    says: *all
+    unsaid: [commercial.paperSigned]
+    expect: {sale: {unsigned: true, uninvoiced: false, opened_lead: false}}
+  - {name: signed-and-uninvoiced, says: {commercial.paperSigned: true}, expect: {sale: {unsigned: false, uninvoiced: true}}}
+  - name: an-overdue-invoice
+    says: {commercial.paperSigned: true}
+    events: [{type: invoice, invoice: "1", state: issued, amount: 900, currency: USD, due: 2026-02-04}]
+    day: 60
+    expect: {sale: {uninvoiced: false, overdue: true}}
+  - name: readings-show-value-and-risk
+    events:
+      - {type: reading, metric: hours_saved, value: 900}
+      - &idle {type: reading, metric: active_users_percent, value: 1}
+    expect: {sale: {first_value: true, at_risk: true}}
+  - name: a-metric-recovers
+    events: [*idle, {type: reading, metric: active_users_percent, value: 99, day: 1}]
+    expect: {sale: {first_value: false, at_risk: false}}
+  - {name: G5-opens-a-lead, says: *all, expect: {sale: {opened_lead: true}}}
+
   - name: a-call
     call: |
       Ana: Thanks for making the time. What happens if this is not fixed?

@@ -8,6 +8,7 @@ import typer
 
 from ledger.errors import PulseError
 from pulse.cli import (
+    after_sale,
     backup,
     check,
     coach,
@@ -39,13 +40,14 @@ for command in (
     *(connect.sync, connect.doctor, taps.inbox, taps.place, taps.questions, taps.answer),
     *(look.deals, look.deal, look.events, look.document, look.fields, look.people),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
-    *(quotes.quote,),
+    *(quotes.quote, quotes.desk, quotes.approve, after_sale.billing, after_sale.telemetry, after_sale.delivery),
     *(rules.observe, rules.what_if, rules.migrate, rules.rederive),
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
     app.command()(command)
 app.add_typer(coach.coach, name="coach")
 app.add_typer(leads.leads, name="leads")
+app.add_typer(after_sale.invoices, name="invoices")
 app.add_typer(queues.dead_letters, name="dead-letters")
 app.add_typer(queues.outbox, name="outbox")
 app.add_typer(golden.golden, name="golden")

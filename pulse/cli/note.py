@@ -75,7 +75,7 @@ def dispute(
     """Take a piece of evidence out of the record. It stays in the ledger."""
 
     def event(reader: "Reader", _: int) -> dict[str, Any]:
-        keys = [entry.key for entry in reader.entries(deal) if entry.type == "evidence" and "field" in entry.data]
+        keys = _evidence(deal, reader)
         if key not in keys:
             raise NotFound(f"Deal {deal!r} has no evidence with the key {key!r}.{did_you_mean(key, keys)}")
         if manager:
@@ -157,8 +157,17 @@ def gate_news(added: list["Entry"]) -> Iterator[str]:
     for _, _, kind, it, _ in added:
         if kind == "handoff":
             yield f"{it['gate_id']} passed: {it['from_team']} hands over to {it['to_team']}."
+        elif kind == "lead_opened":
+            yield f"It opens the lead {it['lead']}."
         elif kind == "gate_regression":
             yield f"{it['gate_id']} no longer holds: {', '.join(it['failing'])}."
+
+
+def _evidence(deal: str, reader: "Reader") -> dict[str, "Entry"]:
+    """With what readings give, which is not stored."""
+    from ledger.record.history import History
+
+    return History(reader.config.rules.basis, reader.entries(deal)).evidence
 
 
 def _owns(name: str, deal: str, reader: "Reader") -> bool:
@@ -177,9 +186,7 @@ def _hints(written: "Entry", reader: "Reader") -> Iterator[str]:
     data, rules = written.data, reader.config.rules
     if written.type != "evidence":
         return
-    field = data.get("field") or next(
-        it.data["field"] for it in reader.entries(data["deal"]) if it.key == data["retracts"]
-    )
+    field = data.get("field") or _evidence(data["deal"], reader)[data["retracts"]].data["field"]
     if data.get("status") == "absent":
         yield f"{field} is recorded as absent: there is none."
     if is_present(written) and not from_buyer(written) and rules.needs_buyer(field):

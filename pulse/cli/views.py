@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
+from pulse.cli.sale_views import sale_sections
 from pulse.cli.text import clean, count, heading, shorten, table
 
 Deal = dict[str, Any]
@@ -80,6 +81,7 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
         "Escalations": (f"{name}: {_CONCERN[state]}" for name, state in deal["concerns"].items()),
         "Gates": _gates(deal, zone),
         "Handoffs": _asks(deal, zone),
+        **sale_sections(deal),
         "Plays due": (f"{it['id']} {it['name']}: {' '.join(it['missing'].values())}" for it in deal["due"]),
         "To settle with `pulse answer`": (line[2:] for line in question_lines(deal["questions"])),
         "Disputed": (

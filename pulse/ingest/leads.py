@@ -43,6 +43,7 @@ def join_leads(job: Job) -> bool:
     for lead in directory.leads():
         addresses = [it["email"] for it in lead.attributes.get("contacts", ()) if "email" in it]
         others = {it for it in directory.with_address(addresses) if not it.startswith(LEAD_PREFIX)}
+        others = {it.id for it in directory.of(others) if lead.may_become(it)}
         if lead.is_open(job.now_us) and len(others := directory.open_at(job.now_us, others)) == 1:
             merge = {"type": "merge", "key": "joined", "deal": lead.id, "into": others.pop(), "source": "leads"}
             job.add([(None, merge | {"at": iso(job.now_us)})], "leads")

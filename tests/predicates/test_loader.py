@@ -63,9 +63,7 @@ def test_five_gates_and_fourteen_plays_ship():
 
 
 def test_a_field_that_nothing_fills_is_reported_with_its_readers():
-    assert set(fields_without_producer(shipped().rules)) == {
-        f"expansion.{it}" for it in ("hypothesis", "persona", "impactBasis")
-    }
+    assert fields_without_producer(shipped().rules) == {}
     waiting = fields_without_producer(with_json(shipped(), "questions", lambda it: it["questions"].clear()).rules)
     assert waiting["situation.strategicRelevance"] == ["play 1", "play E2"]
     assert "decision.criteria" not in waiting
