@@ -72,7 +72,7 @@ def test_forgetting_a_buyer_reaches_the_seeds_and_the_taps(tmp_path):
     for question, choice in (("expand", "more users"), ("expand_buyer", "Dana Okoye")):
         desk.tap(question, choice)
     desk.tap("expand_basis", "First value on 2026-03-01")
-    gone = Tombstones([tombstone(["Dana Okoye"])])
+    gone = Tombstones([tombstone(["Dana Okoye"], "salt")])
     assert leads(desk)
     left = " ".join(redact(canonical(it), gone) or "" for it in desk.events() if it["type"] != "configured")
     assert not any(word in left for word in ("Okoye", "kumquat", "doubled"))

@@ -51,7 +51,7 @@ def test_first_value_is_the_earliest_reading_that_stands():
 def test_an_edited_rule_reads_the_old_readings():
     rule = {"id": "slow", "metric": "Days Late", "field": "renewalRisk.signals", "says": "Delivery is late"}
     bench = Bench().send(reading(1, "days_late", 9))
-    bench.reconfigure(with_json(shipped(), "delivery", lambda it: it["rules"].append(rule)))
+    bench.reconfigure(with_json(shipped(), "delivery", lambda it: it.update(version=2, rules=[*it["rules"], rule])))
     assert bench.deal()["delivery"]["signals"] == ["Delivery is late"]
 
 
