@@ -32,7 +32,7 @@ class DealHealth:
     def vet(self, deal: Deal, request: Event) -> None:
         if "merged_from" in (entry := to_entry(request)).data:  # It was vetted on the deal that it comes from.
             return
-        if problem := _objection(deal, entry) or _against_approval(self._policy, deal, entry):
+        if problem := _objection(self._policy, deal, entry) or _against_approval(self._policy, deal, entry):
             raise InvalidInput([Problem(problem, field=request.type)])
 
     def forward(self, deal: Deal, keys: Iterable[str]) -> list[Event]:
@@ -94,7 +94,7 @@ class DealHealth:
             self._advance(deal, review._replace(at_us=arrival.now_us), [], quietly)
 
 
-def _objection(deal: Deal, request: Entry) -> str | None:
+def _objection(policy: Policy, deal: Deal, request: Entry) -> str | None:
     course, data = deal.course, request.data
     if not deal.entries:
         return f"there is no deal {deal.id!r} yet. Send its events first, and this after them."
@@ -106,6 +106,9 @@ def _objection(deal: Deal, request: Entry) -> str | None:
     if request.type == "human_ack" and data["gate_id"] not in answerable:
         passed = f"It has passed {', '.join(answerable)}." if answerable else "It has passed no gate."
         return f"{deal.id!r} has no handoff at {data['gate_id']!r} to answer. {passed}"
+    if request.type == "human_ack":
+        asked = course["asks"].get(data["gate_id"]) or course["handoffs"][data["gate_id"]]
+        return policy.team.objection(data["by"], [asked["receiver"]], deal.owner)
     return None
 
 

@@ -71,6 +71,15 @@ class Team:
         found = self.find(getattr(known, role, None)) or next((it for it in self.people if it.role == role), None)
         return found.name if found else None
 
+    def objection(self, by: str, asked: Sequence[str | None], owner: str | None) -> str | None:
+        """Why this person may not answer for those asked. With no team, or nobody asked, anyone may."""
+        names = list(dict.fromkeys(filter(None, asked)))
+        above = (self.filling(role, it) for role in ("manager", "md") for it in (*names, owner))
+        allowed = list(dict.fromkeys(filter(None, (*names, *above))))
+        if not (self.people and names) or any(self.is_same(by, it) for it in allowed):
+            return None
+        return f"{by!r} was not asked, and is not the manager of someone who was. It is for {' or '.join(allowed)}."
+
     def after_working_days(self, at_us: int, days: int) -> int:
         """The same time on the clock, that many working days later."""
         moment = from_us(at_us).astimezone(self.zone)

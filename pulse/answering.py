@@ -35,6 +35,10 @@ def answer(
     facts: Facts = assess(
         rules, snapshot, max(now_us, snapshot["last_us"]), world_at(reader.store, reader.config, now_us)
     )
+    owner, course = facts.crm["attributes"].get("owner"), facts.course
+    handed_to = [it["receiver"] for its in (course["asks"].values(), course["moves"]) for it in its]
+    if by and (objection := reader.config.policy.team.objection(by, [owner, *handed_to], owner)):
+        raise InvalidInput([Problem(objection, field="by")])
     asked = {tap.id: tap for tap in taps(rules, facts)}
     labels = {label.casefold(): label for label in asked[question].choices} if question in asked else {}
     given = [it for it in entries.values() if it.data.get("answers") == question]
@@ -46,7 +50,7 @@ def answer(
         raise NotFound(f"{question[:200]!r} is not an open question on {deal!r}.{hint}")
     if choice not in labels:
         raise InvalidInput([Problem(f"answer with one of: {', '.join(labels.values())}.", field="choice")])
-    event = answer_event(asked[question], labels[choice], by or facts.crm["attributes"].get("owner"), facts, entries)
+    event = answer_event(asked[question], labels[choice], by or owner, facts, entries)
     reading = Reading()
     reading.admit([(None, event | {"deal": deal})], "", rules, now_us)
     return load(reading, destination)

@@ -23,6 +23,7 @@ from pulse.moments import parse_moment
 from pulse.openapi import describe
 from pulse.reading import Reader
 from pulse.reloading import Minder
+from pulse.slack.door import Door
 from pulse.sources import hooks
 from pulse.sources.polling import Poller
 from pulse.status import workspace_status
@@ -31,6 +32,7 @@ from roles.handle import CapDenied
 from skills.files.event_lines import Reading, conflict, parse_events
 from skills.manifest import SKILLS
 from skills.services.source import Forged
+from skills.slack.settings import EVENTS_PATH
 from supervisor.router import Router
 
 MAX_REQUEST_BYTES = 64 * 2**20
@@ -58,7 +60,7 @@ _STATUS = {
 }
 
 
-def build_app(minder: Minder, poller: Poller, authors: Mapping[str, str]) -> ASGIApp:
+def build_app(minder: Minder, poller: Poller, slack: Door, authors: Mapping[str, str]) -> ASGIApp:
     """`authors` gives the name that is stamped on events, by token."""
     app = FastAPI(
         title="Pulse",
@@ -76,6 +78,7 @@ def build_app(minder: Minder, poller: Poller, authors: Mapping[str, str]) -> ASG
         return _json(await hooks.receive(request.path_params["name"], request, minder, poller))
 
     app.add_route(hooks.PREFIX + "{name}", hook, methods=["POST"])
+    app.add_route(EVENTS_PATH, slack.receive, methods=["POST"])
     AsOf = Annotated[str | None, Query(description="A past moment, such as 2027-01-04")]
 
     def moment(as_of: str | None) -> int | None:
@@ -134,7 +137,7 @@ class _Guard:
         known = [author for token, author in self._authors.items() if compare_digest(token, given.strip())]
         if known and scheme.lower() == b"bearer":
             scope["user"] = known[0]
-        elif scope["path"] != "/healthz" and not scope["path"].startswith(hooks.PREFIX):
+        elif scope["path"] not in ("/healthz", EVENTS_PATH) and not scope["path"].startswith(hooks.PREFIX):
             advice = "Send `Authorization: Bearer` with PULSE_API_TOKEN, or with the workspace's api_token file."
             await _json({"error": advice}, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
             return

@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from ledger.inputs import INPUTS
 from ledger.record.schema import Record
+from skills.slack.settings import EVENTS_PATH
 
 _REFERENCE = "#/components/schemas/{model}"
 _ANSWERS = {
@@ -52,6 +53,10 @@ def describe(document: dict[str, Any]) -> None:
             },
             "responses": {str(status): {"description": says} for status, says in _ANSWERS.items()},
         }
+    }
+    signed = {"200": {"description": "Stored"}, "401": {"description": "The signature is missing, wrong or too old"}}
+    document["paths"][EVENTS_PATH] = {
+        "post": {"summary": "Slack's taps and replies", "security": [], "responses": signed}
     }
     document["paths"]["/v1/hooks/{name}"] = {
         "post": {

@@ -71,11 +71,14 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
 
 async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, when_up: Callable[[str], bool]) -> None:
     from pulse.api import build_app
+    from pulse.reloading import ThroughRouter
+    from pulse.slack.door import Door
     from pulse.sources.polling import Poller
 
     operator_token, url = secrets.token_urlsafe(32), _url(*listener.getsockname()[:2])
     poller = Poller(workspace, minder.reader)
-    app = build_app(minder, poller, {workspace.api_token(): "api", operator_token: OPERATOR})
+    slack = Door(minder.reader, ThroughRouter(minder, "slack"))
+    app = build_app(minder, poller, slack, {workspace.api_token(): "api", operator_token: OPERATOR})
     # `ray job stop` allows three seconds, and the actors have to be ended within them too.
     settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
     server = uvicorn.Server(settings)
@@ -101,6 +104,7 @@ async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, 
     try:
         await server.serve([listener])
     finally:
+        slack.close()
         for watcher in watchers:
             watcher.cancel()
     await tour

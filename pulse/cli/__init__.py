@@ -24,6 +24,7 @@ from pulse.cli import (
     queues,
     quotes,
     rules,
+    slack,
     taps,
 )
 from pulse.cli.text import clean
@@ -37,7 +38,7 @@ app = typer.Typer(
 )
 for command in (
     *(operate.demo, operate.init, operate.serve, load.ingest, load.extract, load.manifest, columns.columns),
-    *(connect.sync, connect.doctor, taps.inbox, taps.place, taps.questions, taps.answer),
+    *(connect.sync, connect.doctor, taps.inbox, taps.place, taps.questions, taps.answer, slack.messages),
     *(look.deals, look.deal, look.events, look.document, look.fields, look.people),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
     *(quotes.quote, quotes.desk, quotes.approve, after_sale.billing, after_sale.telemetry, after_sale.delivery),
@@ -50,6 +51,7 @@ app.add_typer(leads.leads, name="leads")
 app.add_typer(after_sale.invoices, name="invoices")
 app.add_typer(queues.dead_letters, name="dead-letters")
 app.add_typer(queues.outbox, name="outbox")
+app.add_typer(slack.slack, name="slack")
 app.add_typer(golden.golden, name="golden")
 app.add_typer(check.roles, name="roles")
 app.add_typer(check.predicates, name="predicates")

@@ -64,7 +64,7 @@ def sync(
 
 
 def doctor(names: Names = None, as_json: Json = False) -> None:
-    """Test each connection in pulse.yaml, and say what would stop it. It changes nothing."""
+    """Test Slack and each connection in pulse.yaml, and say what would stop it. It changes nothing."""
     from pulse.reading import Reader
     from pulse.sources.connections import named, open_source
     from pulse.sources.known import Ledger
@@ -75,12 +75,19 @@ def doctor(names: Names = None, as_json: Json = False) -> None:
     if not workspace.served_at:  # An edit is tested before it is in force.
         reader.config = workspace.config(reader.config.texts)
     found: list[tuple[str, Check]] = []
-    for connection in named(names or (), reader.config):
+    settings = reader.config.settings
+    others = [it for it in names or () if it != "slack" or not settings.slack]
+    is_slack_alone = settings.slack and not others and (names or not settings.connections)
+    for connection in () if is_slack_alone else named(others, reader.config):
         try:
             for check in open_source(connection).check(Ledger(reader)):
                 found.append((connection.name, check))
         except PulseError as error:
             found.append((connection.name, Check("connection", False, str(error))))
+    if settings.slack and (not names or "slack" in names):
+        from pulse.slack.checks import checks
+
+        found += [("slack", check) for check in checks(reader, settings.slack)]
     if as_json:
         text.show_json([{"connection": name, **check._asdict()} for name, check in found])
     else:

@@ -27,19 +27,24 @@ async def receive(name: str, request: Request, minder: Minder, poller: Poller) -
     settings = minder.reader.config.settings
     if not (connection := next((it for it in settings.connections if it.name == name), None)):
         raise Forged("No connection takes this webhook.")
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_HOOK_BYTES:
-            raise TooLarge(f"A webhook may hold {MAX_HOOK_BYTES // 2**20} MB. Leave documents out of it.")
+    body = await body_of(request)
     base = (settings.public_url or str(request.base_url)).rstrip("/")
-    hook = Hook(f"{base}{PREFIX}{name}{'?' * bool(request.url.query)}{request.url.query}", request.headers, bytes(body))
+    hook = Hook(f"{base}{PREFIX}{name}{'?' * bool(request.url.query)}{request.url.query}", request.headers, body)
     loop = asyncio.get_running_loop()
 
     def cue(ids: set[str]) -> None:
         loop.call_soon_threadsafe(poller.cue, name, ids)
 
     return await asyncio.to_thread(_take, connection, hook, minder, ThroughRouter(minder, name), cue)
+
+
+async def body_of(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_HOOK_BYTES:
+            raise TooLarge(f"A webhook may hold {MAX_HOOK_BYTES // 2**20} MB. Leave documents out of it.")
+    return bytes(body)
 
 
 def _take(

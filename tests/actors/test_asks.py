@@ -130,7 +130,7 @@ def test_every_move_works_when_it_is_switched_on():
 
     bench = Bench(config=with_json(with_team(), "people", switch_on)).send(*signed())
     bench.send(*(said("renewalRisk.signals", it) for it in ("late", "angry", "unused")))
-    bench.send(*through("G4")).send(*through("G5")).send(answer(0, "am_at_first_value"))
+    bench.send(*through("G4")).send(*through("G5")).send(answer(0, "am_at_first_value") | {"by": "Amy"})
     moves = [(it["move"], it["receiver"]) for it in bench.events("ownership_moved")]
     assert moves == [
         ("md_takes_the_paper", "Max"), ("md_to_pm", "Pat"), ("md_takes_a_renewal_risk", "Max"),

@@ -30,8 +30,9 @@ def with_slack(slack, **setting):
 def signed_deal(deal="acme", name="Acme", on=None):
     """Pat is asked to take it at G3."""
     on = today() - 1 if on is None else on
+    opened = crm(on, deal=deal, name=name, owner="Ana")
     gates = [raw for gate in ("G1", "G2", "G3") for raw in through(gate, on, deal=deal)]
-    return [crm(on, deal=deal, name=name, owner="Ana"), *gates]
+    return [opened, *gates]
 
 
 def handoff_section(deal="acme"):

@@ -1,0 +1,1 @@
+"""What people tap and type in Slack, on its way to the ledger."""
