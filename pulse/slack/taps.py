@@ -1,12 +1,12 @@
 """What a button does. Each returns the words that take the buttons' place, or raises why nothing was done."""
 
-from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from ledger.errors import NotFound
 from ledger.record.history import COURSE
 from ledger.times import iso, parse_us
 from pulse import answering
+from pulse.coaching import answer_offer
 from pulse.loading import load
 from pulse.reading import Reader
 from pulse.writing import Sender
@@ -39,7 +39,6 @@ def press(act: Act, button: Button, deal: str, letter_us: int, overrules_contest
     subject, choice = button["subject"], button.get("choice", "yes")
     try:
         if button["action"] == "offer":
-            answer_offer = resolve_name("pulse.coaching:answer_offer")
             answer_offer(act.reader, act.destination, act.person, subject, choice, act.now_us)
         elif button["action"] == "answer":
             answering.answer(act.reader, act.destination, deal, subject, choice, act.person, act.now_us)

@@ -11,7 +11,7 @@ from ledger.store import Store
 from pulse.workspace import Workspace
 from tests.support.commands import Served, wait_until
 from tests.support.deals import jsonl, said, today
-from tests.support.post_room import ADDRESSES, ANA, COACHING, MO, PAT, TEAM, handoff_section, queue_letter, signed_deal
+from tests.support.post_room import ADDRESSES, ANA, MO, PAT, TEAM, handoff_section, queue_letter, signed_deal
 from tests.support.slack import ENVIRONMENT, FakeSlack, signed
 
 MARKUP = "<!channel> *Acme* & <https://evil.example|Sons>"
@@ -21,7 +21,6 @@ QUOTE = f"{MARKUP} secret words " * 200
 def test_taps_and_replies_count_once_and_in_time_while_the_outbox_hangs(pulse):
     pulse.environment |= ENVIRONMENT
     (workspace := Workspace(pulse.home)).create()
-    (pulse.home / "roles/coaching.yaml").exists() or (pulse.home / "roles/coaching.yaml").write_text(COACHING)
     with FakeSlack(ADDRESSES) as slack, closing(Store(workspace.url)) as store:
         pulse.edit("pulse.yaml", *TEAM)
         pulse.edit("pulse.yaml", *slack.setting("http"))

@@ -18,13 +18,12 @@ _PEOPLE = [
     f"{{name: {it[:-10].title()}, email: {it}, role: {role}}}" for it, role in zip(ADDRESSES, _ROLES, strict=True)
 ]
 TEAM = "\npeople: []", f"\npeople: [{', '.join(_PEOPLE)}]"
-COACHING = "{name: coaching, version: 1, mission: Coach., mode: single, reads: [], writes: [], skills: [post_slack]}"
 _keys = itertools.count()
 
 
 def with_slack(slack, **setting):
     text = shipped_texts()["pulse.yaml"].replace(*TEAM).replace(*slack.setting(**setting))
-    return Config({"roles/coaching.yaml": COACHING} | shipped_texts() | {"pulse.yaml": text})
+    return Config(shipped_texts() | {"pulse.yaml": text})
 
 
 def signed_deal(deal="acme", name="Acme", on=None):
