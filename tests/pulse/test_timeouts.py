@@ -39,7 +39,7 @@ def test_while_serving_timeouts_fire_by_themselves_and_the_observer_runs_nightly
             assert deal()["forecast"]["caps"] == ["unowned_escalation"]
             assert "It is stale" in pulse.ok("status")
 
-            answer = event("human_ack", today(), gate_id="G4", by="Amy", direction="ack")
+            answer = event("human_ack", today(), gate_id="G4", by="Pat", direction="ack")
             assert served.http.post("/v1/events", content=jsonl([answer])).status_code == 422
             served.http.post("/v1/events", content=jsonl([answer | {"gate_id": "G3"}])).raise_for_status()
             assert deal()["forecast"]["band"] == "commit"
