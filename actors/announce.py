@@ -14,6 +14,7 @@ from skills.slack.settings import SKILL
 
 # No webhook can have these names.
 JOBS = "pulse:jobs"
+DRAFTS = "pulse:drafts"  # Apart from JOBS, which must not wait for a model.
 SLACK = "pulse:slack"
 SLACK_HEARD = "pulse:slack-heard"  # Taps and replies, stored before Slack is answered.
 SLACK_RESPONSES = "pulse:slack-responses"  # What came of them. Apart, so that they do not wait behind a day's digests.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from actors.artifacts.catalogue import check_edits
 from actors.config import GOLDEN, SETTINGS, Config, shipped_texts
 from predicates.loader import RETIRED, RULE_FILES
 from predicates.versions import retired_after
@@ -10,6 +11,7 @@ from predicates.versions import retired_after
 def successor(edited: Config, in_force: Mapping[str, str] | None, going_live: bool = False) -> Config:
     """The edited configuration, with the gate versions that it retires."""
     config, before = edited.checked(), Config(in_force or shipped_texts())
+    check_edits(config, before.texts)
     # With nothing in force there is no history for an edit to rewrite.
     if in_force and (retired := retired_after(before.rule_files(), config.rule_files())):
         config = Config({**edited.texts, RETIRED: retired}, edited.folder).checked()

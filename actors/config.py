@@ -17,7 +17,7 @@ from actors import coaching, deal_health
 from actors.deal import Concern, Policy
 from actors.people import SERVING_ROLES, Person, Team, Weekday, Zone
 from ledger.editable import Editable
-from ledger.errors import InvalidInput, did_you_mean
+from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, RESERVED, STREAM_OF, WORKSPACE_STREAM, canonical
 from ledger.inputs import SourceKind
 from ledger.record.persons import person_id
@@ -28,6 +28,7 @@ from predicates.loader import RETIRED, RULE_FILES, load_rules
 from predicates.rules import Rules
 from roles.brief import Brief, Name
 from roles.loader import load_briefs
+from skills.artifacts.kinds import FOLDER, kind_names
 from skills.manifest import SKILLS
 from skills.services.settings import Address, Connection, Variable
 from skills.slack.settings import SKILL, SlackSettings
@@ -126,7 +127,17 @@ class Config:
             if need not in briefs[role].capabilities()
         ]:
             raise InvalidInput(problems)
+        if problems := [it for brief in briefs.values() for it in self._unknown_drafts(brief)]:
+            raise InvalidInput(problems)
         return briefs
+
+    def _unknown_drafts(self, brief: Brief) -> Iterator[Problem]:
+        plays = [it.shape.id for it in self.rules.plays if not it.shape.edge]  # No event makes an edge fall due.
+        for n, draft in enumerate(brief.drafts):
+            for key, name, known in (("kind", draft.kind, kind_names(self.texts)), ("play", draft.play, plays)):
+                if name not in known:
+                    advice = f"{name!r} is not one of: {', '.join(known)}.{did_you_mean(name, known)}"
+                    yield self.file(f"roles/{brief.name}.yaml").problem(["drafts", n, key], advice)
 
     def _essentials(self, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, str, str]]:
         """Without these no refusal could be recorded, or a webhook would stop the writing of what it announces."""
@@ -140,6 +151,8 @@ class Config:
         ):
             yield "supervisor", need, "or the supervisor cannot work"
         for role, brief in briefs.items():
+            if brief.drafts:
+                yield role, "skill:write_artifact", "since it has `drafts`"
             if self.settings.sends_to_slack and not {"letter", "escalation"}.isdisjoint(brief.writes):
                 yield role, f"skill:{SKILL}", "since pulse.yaml has Slack sending on"
             for webhook in self.settings.webhooks:
@@ -180,6 +193,7 @@ def shipped_texts() -> dict[str, str]:
     found |= {name: files("predicates") / "defaults" / PurePath(name).name for name in RULE_FILES}
     found[f"{GOLDEN}shipped.yaml"] = files("predicates") / "defaults" / "golden.yaml"
     found |= {f"roles/{brief.name}": brief for brief in sorted((files("roles") / "briefs").iterdir(), key=str)}
+    found |= {FOLDER + it.name: it for it in sorted((files("skills.artifacts") / "defaults").iterdir(), key=str)}
     return {name: path.read_text(encoding="utf-8") for name, path in found.items()}
 
 

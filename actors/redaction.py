@@ -21,7 +21,7 @@ _FIXED = frozenset({
     "quote_id", "lead", "parent", "bought",
 })  # fmt: skip
 _OWN_WORDS = ("quote", "reason", "note")
-_UNTOUCHED = ("forgotten", "erasure")
+_UNTOUCHED = ("forgotten", "erasure", "artifact_due", "model_call", "model_usage")
 
 
 def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] = ()) -> str | None:
@@ -36,6 +36,8 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
         return canonical(
             data | {"files": {name: _own_lines_masked(name, text, gone) for name, text in data["files"].items()}}
         )
+    if kind == "artifact":  # It may put their words another way, so no part of it can stay.
+        return body if _without_names(data, gone) == data else None
     if kind == "dead_letter":
         inner = redact(data["event"], gone)
         return inner and canonical(data | {"event": inner} | ({"cause": "erased"} if inner != data["event"] else {}))

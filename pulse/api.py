@@ -18,6 +18,7 @@ from actors.batches import Batch
 from ledger.errors import Conflict, InvalidInput, NotFound, Problem, PulseError, TooLarge, Unavailable, did_you_mean
 from ledger.intake import explain
 from ledger.times import now_us
+from pulse.artifact_routes import artifact_routes
 from pulse.metrics import Metrics
 from pulse.moments import parse_moment
 from pulse.openapi import describe
@@ -121,6 +122,7 @@ def build_app(minder: Minder, poller: Poller, slack: Door, authors: Mapping[str,
         return Response(metrics.text(await whole_status()), media_type=CONTENT_TYPE_LATEST)
 
     app.include_router(tap_routes(minder))
+    app.include_router(artifact_routes(reader))
     describe(app.openapi())
     return _Guard(app, authors)
 

@@ -52,6 +52,9 @@ class Client:
 
         return step
 
+    def artifact(self, deal: str, kind: str, upgrade: bool) -> dict[str, Any]:
+        return self._call("POST", "/v1/artifacts", json={"deal": deal, "kind": kind, "upgrade": upgrade})
+
     def resume(self) -> None:
         self._call("POST", "/v1/resume")
 

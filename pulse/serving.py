@@ -141,7 +141,7 @@ def _check_port(host: str, port: int) -> None:
 def _secret_names(config: Config) -> list[str]:
     users = (*config.settings.webhooks, *config.settings.connections, config.settings.slack or ())
     named = (value for user in users for key, value in user if key.endswith("_from") and value)
-    return ["PULSE_DATABASE_URL", "PULSE_API_TOKEN", *named]
+    return ["PULSE_DATABASE_URL", "PULSE_API_TOKEN", "ANTHROPIC_API_KEY", *named]
 
 
 def _leave_on_signals() -> None:

@@ -22,7 +22,7 @@ from roles.brief import Brief
 from skills.files.text import decode
 
 _API_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./-]*)?", re.ASCII | re.IGNORECASE)
-_FILE_NAME = re.compile(r"\w+\.yaml|(roles|predicates|golden)/[^/]+")
+_FILE_NAME = re.compile(r"\w+\.yaml|(roles|predicates|artifacts|golden)/[^/]+")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Workspace:
         edited = {}
         for path in self._files():
             name = path.relative_to(self.home).as_posix()
-            if name not in texts and path.suffix != ".yaml":
+            if name not in texts and path.suffix not in (".yaml", ".md"):
                 hint = did_you_mean(name, texts) or " Add your rules to one of the files that `pulse init` writes."
                 raise InvalidInput([Problem(f"Pulse would not read a file of this name.{hint}", str(path))])
             if (data := path.read_bytes()) != texts.get(name, "").encode() or name not in texts:
@@ -140,6 +140,8 @@ class Workspace:
             "roles/*.yaml",
             "roles/*.yml",
             "predicates/*.json",
+            "artifacts/*.md",
+            "artifacts/model.yaml",
             "golden/*.yaml",
             "golden/*.yml",
         )

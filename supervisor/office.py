@@ -9,7 +9,7 @@ import orjson
 import structlog
 
 from actors import deal_health
-from actors.announce import JOBS, SLACK, SLACK_HEARD, SLACK_RESPONSES
+from actors.announce import DRAFTS, JOBS, SLACK, SLACK_HEARD, SLACK_RESPONSES
 from actors.config import Config
 from actors.jobs import JOB_OF, Jobs
 from actors.keeper import Keeper
@@ -32,7 +32,7 @@ def take_office(store: Store, config: Config) -> Keeper:
     keeper.require("spawn", deal_health.ROLE)
     keeper.put_in_force()
     slack = [SLACK_HEARD, *[SLACK, SLACK_RESPONSES] * config.settings.sends_to_slack]
-    outbox.hold_strays(keeper.handle.holding(), [JOBS, *slack, *(it.name for it in config.settings.webhooks)])
+    outbox.hold_strays(keeper.handle.holding(), [JOBS, DRAFTS, *slack, *(it.name for it in config.settings.webhooks)])
     return keeper
 
 
@@ -41,6 +41,7 @@ def destinations(keeper: Keeper, jobs: Jobs = JOB_OF) -> list[Destination]:
     client = httpx.Client() if webhooks else None
     return [
         Destination(JOBS, partial(_run_job, keeper, jobs), per_minute=600, idempotent=True),
+        Destination(DRAFTS, partial(_run_draft, keeper), per_minute=600, idempotent=True),
         *_slack(keeper),
         *(
             Destination(it.name, partial(_post, client, it.url_from), it.per_minute, it.idempotent)
@@ -55,6 +56,10 @@ class Office:
         self.keeper, self.config = keeper, keeper.config
         self._closed = threading.Event()
         self._repeat(Scheduler(keeper).step, lambda: POLL_S)
+        if any(brief.drafts for brief in self.config.briefs.values()):
+            from actors.artifacts.due import Watcher
+
+            self._repeat(Watcher(keeper.store, self.config, now_us).step, lambda: POLL_S)
         for destination in destinations(keeper, jobs):  # A thread each, so that a slow one holds up no other.
             courier = Courier(keeper, destination)
             self._repeat(courier.step, partial(_pause_s, courier))
@@ -98,6 +103,12 @@ def _pause_s(courier: Courier) -> float:
 
 def _post(client: httpx.Client, url_from: str, row: Row) -> Outcome:
     return post_webhook(client, url_from, row.key, row.body)
+
+
+def _run_draft(keeper: Keeper, row: Row) -> Outcome:
+    from actors.artifacts.due import run_draft  # Only a workspace that drafts waits for the templates' library.
+
+    return run_draft(keeper.store, keeper.config, now_us, row)
 
 
 def _run_job(keeper: Keeper, jobs: Jobs, row: Row) -> Outcome:

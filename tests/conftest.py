@@ -17,6 +17,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 configure_logs(readable=False)
+for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:  # No test may spend a developer's money.
+    del os.environ[name]
 freezegun.configure(extend_ignore_list=["_pytest", "xdist", "execnet"])
 
 

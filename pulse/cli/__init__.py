@@ -9,6 +9,7 @@ import typer
 from ledger.errors import PulseError
 from pulse.cli import (
     after_sale,
+    artifacts,
     backup,
     check,
     coach,
@@ -42,10 +43,13 @@ for command in (
     *(look.deals, look.deal, look.events, look.document, look.fields, look.people),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
     *(quotes.quote, quotes.desk, quotes.approve, after_sale.billing, after_sale.telemetry, after_sale.delivery),
+    *(quotes.quote,),
+    artifacts.artifact,
     *(rules.observe, rules.what_if, rules.migrate, rules.rederive),
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
     app.command()(command)
+app.add_typer(artifacts.artifacts, name="artifacts")
 app.add_typer(coach.coach, name="coach")
 app.add_typer(leads.leads, name="leads")
 app.add_typer(after_sale.invoices, name="invoices")
