@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-_WORD = re.compile(r"[^\s`|]+")
+_WORD = re.compile(r"[^\s`|<>\[\]]+")
 _LINK_LIKE = re.compile(r"://|\w\.[a-z]{2}|www\.|\w@\w", re.IGNORECASE)
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]|#$")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")

@@ -80,7 +80,7 @@ def test_a_failed_call_gives_the_template_and_is_not_repeated(studio, model, ans
     model.answers = list(answers)
     made = studio.make()
     assert (made["made_by"], made["cost_usd"]) == ("template", COST * is_billed)
-    assert why in made["why"] and made["why"] in made["markdown"]
+    assert why in made["why"] and why in made["markdown"]
     assert (studio.make()["id"], len(model.calls)) == (made["id"], len(answers))
     assert not any(it in studio.run("events") for it in ("95,000", "made-up", fake.KEY))
 
