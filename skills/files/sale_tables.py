@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from hashlib import sha256
 from typing import Any, NamedTuple
+from unicodedata import category
 from zoneinfo import ZoneInfo
 
 from ledger.errors import Problem
@@ -97,7 +98,8 @@ def _reading(row: dict[str, str], spelling: Spelling) -> tuple[str, list[dict[st
     figure = row["value"].removesuffix("%").strip()
     size, currency = read_amount(unsigned := re.sub(r"^[-\u2212]", "", figure), spelling.amounts, None)
     value = float(size if unsigned == figure else -size)
-    reading = {"at": at, "metric": row["metric"], "value": value, "unit": row.get("unit") or currency}
+    unit = row.get("unit") or currency or "".join(it for it in figure if category(it) == "Sc")  # `$` names no one code.
+    reading = {"at": at, "metric": row["metric"], "value": value, "unit": unit or None}
     return f"{metric_name(row['metric'])} {at}", [reading]
 
 

@@ -82,6 +82,10 @@ def test_a_table_counts_once_and_a_changed_row_replaces_the_old(run):
     for value, signals in (("-20", 1), ("20", 0)):
         run.ok("telemetry", run.file("t.csv", f"Deal,Metric,Value,Date\nacme,NPS,{value},2026-04-01"))
         assert len(run.json("delivery")[0]["signals"]) == signals
+    rows = 'acme,value delivered,"$9,000",2026-04-02\nacme,error rate,0.125,2026-04-02\nacme,use,31%,2026-04-02'
+    run.ok("telemetry", run.file("t.csv", f"Deal,Metric,Value,Date\n{rows}"))
+    found = {name: (it["value"], it["unit"]) for name, it in run.json("delivery")[0]["readings"].items()}
+    assert found == {"nps": (20, None), "value_delivered": (9000, "$"), "error_rate": (0.125, None), "use": (31, None)}
     for row, fault in (("acmee,nps,1,2026-04-01", "Did you mean 'acme'"), ("acme,nps,lots,2026-04-01", "t.csv:2")):
         with pytest.raises(PulseError, match=fault):
             run.ok("telemetry", run.file("t.csv", f"Deal,Metric,Value,Date\n{row}"))
