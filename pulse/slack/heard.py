@@ -81,7 +81,9 @@ class Heard:
         return self._say(take_reply(act, letter, text, is_private=event["type"] == "letter"))
 
     def _letter_row(self, post: Post) -> Row | None:
-        return outbox.under(self._store, [post.key]).get(post.key)
+        """`pulse forget` may have emptied it."""
+        row = outbox.under(self._store, [post.key]).get(post.key)
+        return row if row and row.body != "{}" else None
 
     def _person(self, member: str) -> str | None:
         """Someone whom Pulse has written to."""

@@ -13,7 +13,8 @@ def take_reply(act: Act, letter: Letter, text: str, is_private: bool) -> str:
     """Of a private thread, only sentences about a cited fact are kept, and what its writer marks as a note."""
     cited = {n: (it["deal"], cite) for it, cites in numbered(letter) for n, cite in cites if "deal" in it}
     deals = list(dict.fromkeys(it["deal"] for it in letter["sections"] if "deal" in it))
-    meant = meaning(text, {number: f"{it['field']} {it['quote']}" for number, (_, it) in cited.items()})
+    lines = [line for it in letter["sections"] for line in (it["heading"], *it["lines"])]
+    meant = meaning(text, {number: f"{it['field']} {it['quote']}" for number, (_, it) in cited.items()}, lines)
     if meant.kind == "unclear":
         example = f"{min(cited)} is wrong"
         return f"Is one of the numbered facts wrong? Nothing was saved. Say which, as in: {example}\n{_HOW_TO_NOTE}"

@@ -34,6 +34,8 @@ reads:
   - rep_notice
   - concern_noted
   - band_noted
+  - lead_opened
+  - seeded
   - source_heartbeat
   - crm_export
   - stage_durations

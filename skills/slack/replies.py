@@ -1,7 +1,7 @@
 """What a reply in a letter's thread says about the facts that the letter cites. Where it is unclear, this says so."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 _WRONG = (
@@ -53,17 +53,18 @@ def decode(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").replace("\0", "").strip()
 
 
-def meaning(text: str, facts: Mapping[int, str]) -> Meaning:
-    """`facts` gives the words of each cited fact by its number."""
+def meaning(text: str, facts: Mapping[int, str], other_lines: Sequence[str] = ()) -> Meaning:
+    """`facts` gives the words of each cited fact by its number. Words that fit one of the other lines pick none."""
     if note := _FOR_THE_DEAL.fullmatch(text):
         return Meaning("note", note[2], deal=(note[1] or "").strip())
     stems = {number: _stems(words) for number, words in facts.items()}
+    rivals = list(map(_stems, other_lines))
     disputed: dict[str, set[int]] = {}
     has_second_thoughts = _SECOND_THOUGHT.search(text)
     for sentence in _SENTENCE_END.split(text) if facts else ():
         folded = _folded(sentence)
         for clause in filter(_SAYS_WRONG.search, _CLAUSE_END.split(folded.rstrip(".!;"))):
-            if _HEDGE.search(folded) or has_second_thoughts or not (picked := _picked(clause.strip(), stems)):
+            if _HEDGE.search(folded) or has_second_thoughts or not (picked := _picked(clause.strip(), stems, rivals)):
                 return Meaning("unclear", "")
             disputed.setdefault(sentence, set()).update(picked)
     if disputed:
@@ -81,7 +82,7 @@ def meaning(text: str, facts: Mapping[int, str]) -> Meaning:
     return Meaning("other", text)
 
 
-def _picked(clause: str, stems: Mapping[int, set[str]]) -> set[int]:
+def _picked(clause: str, stems: Mapping[int, set[str]], rivals: Sequence[set[str]]) -> set[int]:
     """By words, every one of them has to be in the fact, and in no other fact all together."""
     if len(clause) > _MAX_CLAUSE_CHARS:
         return set()
@@ -90,8 +91,9 @@ def _picked(clause: str, stems: Mapping[int, set[str]]) -> set[int]:
         return numbers if numbers <= stems.keys() else set()
     if not (found := _BY_WORDS.fullmatch(clause)) or _NEGATION.search(subject := found[1] or found[2]):
         return set()
-    fitting = {number for number, its in stems.items() if set() < _stems(subject) <= its}
-    return fitting if len(fitting) == 1 else set()
+    words = _stems(subject)
+    fitting = {number for number, its in stems.items() if set() < words <= its}
+    return fitting if len(fitting) == 1 and not any(words <= it for it in rivals) else set()
 
 
 def _folded(text: str) -> str:

@@ -15,8 +15,8 @@ from pulse.slack import listening
 from pulse.slack.checks import checks
 from pulse.slack.previews import managers_messages
 from tests.support.commands import wait_until
-from tests.support.deals import Bench, crm, event, said, today
-from tests.support.post_room import BO, MO, PostRoom, handoff_section, signed_deal, with_slack
+from tests.support.deals import Bench, crm, event, said, through, today
+from tests.support.post_room import ANA, BO, MO, PostRoom, handoff_section, signed_deal, with_slack
 from tests.support.slack import LOSE_ANSWER
 
 
@@ -182,6 +182,27 @@ def test_replies_to_a_private_letter(room, slack, capsys):
     assert (room.notes("bolt"), room.notes()) == ([("Ana", "call Monday")], [("Ana", "[1] came from the CFO")])
     assert "ecretly" not in f"{room.events()}{outbox.rows(room.store, (*outbox.OPEN, 'sent'))}{capsys.readouterr()}"
     assert room.send(event("merge", today(), deal="bolt", into="acme")).notes()[0] == ("Ana", "call Monday")
+
+
+def test_the_rep_accepts_an_offer_of_help_and_only_then_the_manager_hears(clock, room, slack):
+    known = [said("situation.strategicRelevance", on=-2, deal="bolt"), said("impact.hypothesis", "x", -2, deal="bolt")]
+    clock(-1)
+    room.send(crm(-3, deal="bolt", owner="Ana"), *through("G1", -2, deal="bolt"), *known)
+    clock(0)
+    call = {"duration_s": 1_800, "buyers": ["dana"], "techniques": {"ask.decision": 1}, "document": "call"}
+    room.send(event("adherence", deal="bolt", rep="Ana", **call))
+    for on in (0, 28):
+        clock(on)
+        room.host.catch_up()
+        room.host.finish()
+        room.deliver()
+    offer = slack.wait_for(ANA, "your manager's help", seconds=0)
+    assert not any("help" in it.words for it in slack.to(MO))
+    room.hear(slack.click(offer, "yes", nth=-1), slack.click(offer, "no", nth=-1))
+    room.host.finish()
+    assert "answered: yes" in offer.words
+    room.deliver()
+    assert sum("asks for your help" in it.words for it in slack.to(MO)) == 1
 
 
 def test_what_came_before_sending_was_on_stays_a_preview(slack):

@@ -63,6 +63,11 @@ def test_only_the_sentences_about_a_fact_are_kept():
     assert meaning("that is wrong", {}).kind == "other"
 
 
+def test_words_that_may_be_about_the_coaching_pick_no_fact():
+    assert meaning("impact is wrong", FACTS).kind == "dispute"
+    assert meaning("impact is wrong", FACTS, ["Questions: pain 1, impact 0."]).kind == "unclear"
+
+
 def test_markup_is_read_as_the_person_saw_it():
     typed = "<!here> 12k &amp;amp; &lt;b&gt; <https://x.example|the deck> <mailto:a@x.example|a@x.example>"
     assert decode(typed) == "@here 12k &amp; <b> the deck (https://x.example) a@x.example"

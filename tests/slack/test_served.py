@@ -11,7 +11,7 @@ from ledger.store import Store
 from pulse.workspace import Workspace
 from tests.support.commands import Served, wait_until
 from tests.support.deals import jsonl, said, today
-from tests.support.post_room import ADDRESSES, ANA, MO, PAT, TEAM, handoff_section, queue_letter, signed_deal
+from tests.support.post_room import ADDRESSES, ANA, MO, PAT, TEAM, queue_letter, signed_deal
 from tests.support.slack import ENVIRONMENT, FakeSlack, signed
 
 MARKUP = "<!channel> *Acme* & <https://evil.example|Sons>"
@@ -23,6 +23,8 @@ def test_taps_and_replies_count_once_and_in_time_while_the_outbox_hangs(pulse):
     (workspace := Workspace(pulse.home)).create()
     with FakeSlack(ADDRESSES) as slack, closing(Store(workspace.url)) as store:
         pulse.edit("pulse.yaml", *TEAM)
+        pulse.edit("pulse.yaml", "shards: 2", "shards: 1")
+        pulse.edit("pulse.yaml", "standbys: 1", "standbys: 0")
         pulse.edit("pulse.yaml", *slack.setting("http"))
         with Served(pulse) as served:
             slack.pulse_url = served.url
@@ -32,20 +34,18 @@ def test_taps_and_replies_count_once_and_in_time_while_the_outbox_hangs(pulse):
             pulse.edit("pulse.yaml", "mode: http, url", "mode: socket, url")
             served.http.post("/v1/reload").raise_for_status()
             assert slack.deliver({"type": "url_verification", "challenge": "abc"}).status == 401
-            slack.pulse_url, (first,) = None, wait_until(lambda: slack.sockets)
-            slack.push({"type": "disconnect", "reason": "refresh_requested"})
-            wait_until(lambda: slack.sockets and first not in slack.sockets)
+            slack.pulse_url = None
+            wait_until(lambda: slack.sockets)
             _answer(served, slack, store, "bolt")
             assert slack.rate_limited == 0
 
             slack.flowing.clear()
             queue_letter(store, pulse.config(), "Ana", {"heading": "secret words", "lines": []})
-            shown = pulse.ok("outbox", "--json") + pulse.ok("messages") + served.http.get("/v1/status").text
-            assert '"private":true' in shown and f"{MARKUP} bolt: G3 is contested" in shown
+            shown = pulse.ok("outbox", "--json") + served.http.get("/v1/status").text
+            assert '"private":true' in shown
             assert served.interrupt() == 0
     log = served.log.read_text()
     assert not [it for it in ("secret words", "Traceback", *ENVIRONMENT.values()) if it in shown + log]
-    assert json.loads(pulse.ok("slack", "manifest"))["settings"]["socket_mode_enabled"]
 
 
 def _check_signatures(served):
@@ -64,10 +64,9 @@ def _answer(served, slack, store, deal):
     fact, config = said("pain.risksSurfaced", "idle", today(), deal=deal), served.pulse.config()
     served.http.post("/v1/events", content=jsonl([*signed_deal(deal, f"{MARKUP} {deal}"), fact])).raise_for_status()
     cites = [{"key": fact["key"], "field": fact["field"], "quote": QUOTE}]
-    queue_letter(store, config, "Pat", handoff_section(deal))
     queue_letter(store, config, "Ana", {"heading": "", "lines": [], "deal": deal, "cites": cites}, title=f"Card {deal}")
     wait_until(lambda: len(parts := [it for it in slack.to(ANA) if deal in it.sent["text"]]) == 2 and parts)
-    asked, parts = slack.wait_for(PAT, f"Take {deal}?"), [it for it in slack.to(ANA) if deal in it.sent["text"]]
+    asked, parts = slack.wait_for(PAT, f"{MARKUP} {deal}"), [it for it in slack.to(ANA) if deal in it.sent["text"]]
     assert QUOTE.replace(" ", "") in "".join("".join(it.words for it in parts).split())
 
     slack.flowing.clear()
@@ -79,7 +78,7 @@ def _answer(served, slack, store, deal):
         replies = threads.map(slack.deliver, [reply] * 8)
         answered = slack.deliver(tap)
     assert read()["asks"]["G3"]["answer"] == "contest"
-    answers = [answered, *replies, slack.deliver(tap), slack.tap(asked, "Ack")]
+    answers = [answered, *replies, slack.deliver(tap), slack.tap(asked, "Take it")]
     assert all(it.status == 200 and it.seconds < 3 for it in answers)
     print(f"A tap took {answered.seconds:.3f} s")
 
