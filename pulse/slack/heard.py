@@ -58,7 +58,7 @@ class Heard:
             posts.save(self._store, post._replace(channel=it["channel"], ts=it["thread"]))
         if outbox.under(self._store, [once := outcome_key(key, int(group))]):
             return []
-        act = Act(self._reader, self._destination, person, once, self._now_us)
+        act = self._act(person, once)
         try:
             text = press(act, button, section.get("deal", ""), row.due_us, event.get("reason") == "contested")
         except PulseError as refusal:
@@ -76,9 +76,14 @@ class Heard:
         if not (text := decode(it["text"])):
             return self._say("Pulse reads only text, so nothing was saved.")
         event = orjson.loads(row.body)
-        act = Act(self._reader, self._destination, event["person"], self._row.key, self._now_us)
+        act = self._act(event["person"], self._row.key)
         letter = letter_of(self._store, self._reader.config, event)
         return self._say(take_reply(act, letter, text, is_private=event["type"] == "letter"))
+
+    def _act(self, person: str, key: str) -> Act:
+        """Coaching knows people by their address, and the team by their name."""
+        known = self._reader.config.policy.team.find(person)
+        return Act(self._reader, self._destination, known.name if known else person, key, self._now_us)
 
     def _letter_row(self, post: Post) -> Row | None:
         """`pulse forget` may have emptied it."""

@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from actors.coaching.roster import Roster
 from ledger.errors import NotFound
-from ledger.record.history import COURSE
+from ledger.record.history import COURSE, CRM
 from ledger.times import iso, parse_us
 from pulse import answering
 from pulse.coaching import answer_offer
@@ -38,6 +39,7 @@ class Act(NamedTuple):
 def press(act: Act, button: Button, deal: str, letter_us: int, overrules_contest: bool) -> str:
     subject, choice = button["subject"], button.get("choice", "yes")
     try:
+        act = _as_the_deal_knows_them(act, deal) if deal else act
         if button["action"] == "offer":
             answer_offer(act.reader, act.destination, act.person, subject, choice, act.now_us)
         elif button["action"] == "answer":
@@ -47,6 +49,14 @@ def press(act: Act, button: Button, deal: str, letter_us: int, overrules_contest
     except NotFound:
         return CLOSED
     return f"{act.person} answered: {button['label']}"
+
+
+def _as_the_deal_knows_them(act: Act, deal: str) -> Act:
+    """An owner who is not in `pulse.yaml` may have their name on the deal and their address on the letter."""
+    parts, spelling = act.reader.snapshot(deal)[1]["parts"], Roster.of(act.reader.store, act.reader.config).spelling
+    names = [parts[CRM]["attributes"].get("owner"), *(it["receiver"] for it in parts[COURSE]["asks"].values())]
+    same = (it for it in names if it and spelling(it) == spelling(act.person))
+    return act if act.reader.config.policy.team.find(act.person) else act._replace(person=next(same, act.person))
 
 
 def _answer_handoff(act: Act, button: Button, deal: str, letter_us: int, overrules_contest: bool) -> str:

@@ -128,6 +128,14 @@ def test_a_finding_is_confirmed_once(room, slack):
     assert "Ana answered: yes\nIs it so?\nThis is no longer open" in check.words
 
 
+def test_an_owner_whom_only_the_crm_knows_can_answer(room, slack):
+    slack.members["cy@x.example"] = "U9"
+    room.send(event("crm_people", deal=None, people=[{"name": "Cy Dunn", "email": "cy@x.example"}]))
+    room.send(crm(today(), owner="Cy Dunn"), finding := said("pain.risksSurfaced", "idle", today(), unsure=True))
+    (check,) = room.write_to("cy@x.example", question(finding["key"]))
+    assert (room.hear(slack.click(check, "yes")), "Cy Dunn answered: yes" in check.words) == ([], True)
+
+
 def test_the_buttons_of_an_earlier_cycle_answer_nothing(slack, tmp_path, clock):
     room = Room(slack, tmp_path)
     (asked,) = room.write_to("Pat", handoff_section())
@@ -190,7 +198,7 @@ def test_the_rep_accepts_an_offer_of_help_and_only_then_the_manager_hears(clock,
     room.send(crm(-3, deal="bolt", owner="Ana"), *through("G1", -2, deal="bolt"), *known)
     clock(0)
     call = {"duration_s": 1_800, "buyers": ["dana"], "techniques": {"ask.decision": 1}, "document": "call"}
-    room.send(event("adherence", deal="bolt", rep="Ana", **call))
+    room.send(event("adherence", deal="bolt", rep=ANA, **call))
     for on in (0, 28):
         clock(on)
         room.host.catch_up()

@@ -3,14 +3,15 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import httpx
 
 from ledger.store import Store
 from pulse.workspace import Workspace
+from tests.support.anthropic import FakeAnthropic
 from tests.support.commands import Served, wait_until
-from tests.support.deals import jsonl, said, today
+from tests.support.deals import jsonl, said, through, today
 from tests.support.post_room import ADDRESSES, ANA, MO, PAT, TEAM, queue_letter, signed_deal
 from tests.support.slack import ENVIRONMENT, FakeSlack, signed
 
@@ -18,10 +19,11 @@ MARKUP = "<!channel> *Acme* & <https://evil.example|Sons>"
 QUOTE = f"{MARKUP} secret words " * 200
 
 
-def test_taps_and_replies_count_once_and_in_time_while_the_outbox_hangs(pulse):
+def test_taps_and_replies_count_once_and_in_time_while_the_outbox_and_the_model_hang(pulse):
     pulse.environment |= ENVIRONMENT
     (workspace := Workspace(pulse.home)).create()
-    with FakeSlack(ADDRESSES) as slack, closing(Store(workspace.url)) as store:
+    with FakeSlack(ADDRESSES) as slack, FakeAnthropic() as model, closing(Store(workspace.url)) as store:
+        pulse.environment |= model.environment
         pulse.edit("pulse.yaml", *TEAM)
         pulse.edit("pulse.yaml", "shards: 2", "shards: 1")
         pulse.edit("pulse.yaml", "standbys: 1", "standbys: 0")
@@ -29,6 +31,7 @@ def test_taps_and_replies_count_once_and_in_time_while_the_outbox_hangs(pulse):
         with Served(pulse) as served:
             slack.pulse_url = served.url
             _check_signatures(served)
+            _stall(served, model)
             _answer(served, slack, store, "acme")
 
             pulse.edit("pulse.yaml", "mode: http, url", "mode: socket, url")
@@ -43,6 +46,7 @@ def test_taps_and_replies_count_once_and_in_time_while_the_outbox_hangs(pulse):
             queue_letter(store, pulse.config(), "Ana", {"heading": "secret words", "lines": []})
             shown = pulse.ok("outbox", "--json") + served.http.get("/v1/status").text
             assert '"private":true' in shown
+            model.gate.set()
             assert served.interrupt() == 0
     log = served.log.read_text()
     assert not [it for it in ("secret words", "Traceback", *ENVIRONMENT.values()) if it in shown + log]
@@ -55,6 +59,14 @@ def _check_signatures(served):
         assert [http.post("/v1/slack/events", content=body, headers=it).status_code for it in refused] == [401] * 4
         assert http.post("/v1/slack/events", content=body, headers=signed(body)).json() == {"challenge": "abc"}
         assert http.post("/v1/slack/events", content="{", headers=signed("{")).status_code == 422
+
+
+def _stall(served, model):
+    model.gate.clear()
+    served.http.post("/v1/events", content=jsonl(through("G1", today() - 1, deal="slow"))).raise_for_status()
+    with suppress(httpx.ReadTimeout):
+        served.http.post("/v1/artifacts", json={"deal": "slow", "kind": KIND}, timeout=0.2).raise_for_status()
+    wait_until(lambda: model.calls)
 
 
 def _answer(served, slack, store, deal):
