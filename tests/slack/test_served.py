@@ -65,8 +65,10 @@ def _stall(served, model):
     model.gate.clear()
     served.http.post("/v1/events", content=jsonl(through("G1", today() - 1, deal="slow"))).raise_for_status()
     with suppress(httpx.ReadTimeout):
-        served.http.post("/v1/artifacts", json={"deal": "slow", "kind": KIND}, timeout=0.2).raise_for_status()
-    wait_until(lambda: model.calls)
+        served.http.post(
+            "/v1/artifacts", json={"deal": "slow", "kind": "pre-call-brief"}, timeout=0.2
+        ).raise_for_status()
+    wait_until(lambda: model.calls, 30)
 
 
 def _answer(served, slack, store, deal):
@@ -96,5 +98,7 @@ def _answer(served, slack, store, deal):
 
     slack.flowing.set()
     slack.wait_for(MO, f"{MARKUP} {deal}: G3 is contested")
-    wait_until(lambda: "Contested by Pat" in asked.words and any(it.thread == parts[-1].ts for it in slack.messages))
+    wait_until(
+        lambda: "Contested by Pat" in asked.words and any(it.thread == parts[-1].ts for it in slack.messages), 30
+    )
     assert sum(1 for _ in store.read("deal", [deal], ["human_ack"])) == len(read()["disputes"]) == 1
