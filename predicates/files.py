@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -16,6 +17,12 @@ from ledger.intake import explain
 MAX_FILE_CHARS = 1_000_000
 Model = TypeVar("Model", bound=BaseModel)
 Place = Sequence[str | int]
+
+
+@lru_cache(maxsize=64)
+def _yaml(text: str) -> Any:
+    """Parsing is most of the work of loading a configuration, and a reload changes few of its files."""
+    return YAML(typ="safe").load(text)
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class EditableFile:
         try:
             if self.name.endswith(".json"):
                 return json.loads(self.text, object_pairs_hook=self._without_repeats)
-            return YAML(typ="safe").load(self.text) or {}
+            return deepcopy(_yaml(self.text)) or {}
         except json.JSONDecodeError as error:
             raise self._refuse(f"not valid JSON at column {error.colno}: {error.msg}.", error.lineno) from None
         except (YAMLError, ValueError) as error:

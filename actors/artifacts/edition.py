@@ -47,7 +47,7 @@ class Edition:
         page = render(self.kind, self.dossier, [Claim(**it) for it in wording["claims"]])
         is_for_buyer = self.kind.shape.reader == "buyer"
         heading = "---\n\n## Notes for the seller: remove before sending" if is_for_buyer else "## About this draft"
-        parts = (page.body, heading, self._note(its_id, wording), page.sources)
+        parts = (page.body, heading, page.warning, self._note(its_id, wording), page.sources)
         return {
             "id": its_id,
             "deal": self.dossier.deal["id"],

@@ -33,7 +33,7 @@ def dossier_of(store: Store, config: Config, deal: str, now_us: int) -> tuple[Do
     people = stakeholders(facts.crm["attributes"].get("contacts", []), heard, known)
     products = [
         {"id": name, "name": it.name, "price": str(it.price), "currency": rules.prices.currency, "billing": it.billing}
-        | {"quoted": name in facts.bought()}
+        | {"bought": name in facts.bought()}
         for name, it in rules.prices.products.items()
     ]
     commerce = {"quote": facts.quote, "products": products}
@@ -65,5 +65,6 @@ def _headline(stands: dict[str, Any], facts: Facts) -> dict[str, Any]:
         "next_gate": stands["next_gate"],
         "gaps": [says for clause, says in gate["missing"].items() if clause not in gate["waived"]],
         "risks": [stands["flags"][it]["says"] for it in stands["risks"]],
+        "desk": list(stands["desk"]["failing"].values()) if stands["desk"] else [],
         "roles_missing": facts.roles_missing(),
     }

@@ -24,6 +24,7 @@ NAMES = ("deal", "people", "facts", "absent", "written", "cited", "quoted", "bef
 
 class Page(NamedTuple):
     body: str
+    warning: str  # For the seller.
     sources: str  # Where each numbered statement comes from.
 
 
@@ -82,7 +83,9 @@ def render(kind: Kind, dossier: Dossier, claims: Sequence[Claim] = ()) -> Page:
         lines = [it.lineno or 0 for it in traceback.extract_tb(error.__traceback__) if it.filename == "<template>"]
         line = kind.lines_before + lines[-1] if lines else None
         raise InvalidInput([Problem(f"the template cannot be filled in: {error}", kind.file, line)]) from None
-    return Page("\n\n".join(it.strip("\n") for it in body.split("\n\n") if it.strip()), page.sources())
+    objections = dossier.deal["desk"] if "quote" in _names_in(kind.template) else []
+    warning = f"**The deal desk has not cleared this quote.** {escaped(' '.join(objections))}" if objections else ""
+    return Page("\n\n".join(it.strip("\n") for it in body.split("\n\n") if it.strip()), warning, page.sources())
 
 
 class _Filling:

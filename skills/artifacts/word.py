@@ -1,10 +1,11 @@
 """Markdown as a Word document. It holds text, lists and tables: a link, an image or HTML stays the text that it was."""
 
 import io
+import re
 from typing import Any
 
 from docx import Document
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
 from docx.shared import Inches, Pt
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
@@ -12,6 +13,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from skills.artifacts.markdown import one_line
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
+_BLANK = re.compile(r"(\[[^\W\d][^\[\]]*\])")  # For the rep to fill in, as against the number of a source.
 _MARGIN = Inches(1)
 
 
@@ -75,5 +77,8 @@ def _inline(paragraph: Any, node: Node, bold: bool = False, italic: bool = False
         if child.type in ("inline", "strong", "em"):
             _inline(paragraph, child, bold or child.type == "strong", italic or child.type == "em")
         else:
-            run = paragraph.add_run({"softbreak": " ", "hardbreak": "\n"}.get(child.type) or child.content)
-            run.bold, run.italic = bold or None, italic or None
+            text = {"softbreak": " ", "hardbreak": "\n"}.get(child.type) or child.content
+            for part in filter(None, _BLANK.split(text)):
+                run = paragraph.add_run(part)
+                run.bold, run.italic = bold or None, italic or None
+                run.font.highlight_color = WD_COLOR_INDEX.YELLOW if _BLANK.fullmatch(part) else None

@@ -8,7 +8,7 @@ import pytest
 
 from ledger.errors import InvalidInput, PulseError
 from tests.support import anthropic as fake
-from tests.support.deals import event, retraction, said, today
+from tests.support.deals import crm, event, retraction, said, today
 from tests.support.studio import KINDS, PRICES
 
 COST = (1_200 * 2 + 300 * 10) / 1e6
@@ -46,8 +46,11 @@ def test_fees_come_from_the_quote_and_a_new_price_or_template_costs_no_call(stud
     assert "Larkspur Ltd (the Supplier) and Acme" in document.paragraphs[1].text
     assert "| Premium support | **Whitespace** | 6,000.00 USD a year |" in studio.make("whitespace")["markdown"]
     assert not any(secret in json.dumps(model.calls) for secret in ("77777", "62980", "Planner seat"))
+    assert "[start date]" in [it.text for each in document.paragraphs for it in each.runs if it.font.highlight_color]
     with pytest.raises(PulseError, match="add --force"):
         studio.make("sow", "--out", path)
+    studio.run("quote", "acme", "seats=140@60%")
+    assert "desk has not cleared" in studio.make("sow")["markdown"] and "desk has not" not in made["markdown"]
 
 
 def test_with_no_key_the_template_comes_out_and_can_be_upgraded(studio, model, monkeypatch):
@@ -161,10 +164,10 @@ def test_forgetting_someone_erases_the_artifacts_that_drew_on_them_and_keeps_the
     ("name", "old", "new", "says"),
     [
         ("artifacts/sow.md", "deal.customer", "dael.customer", "no 'dael'. Did you mean 'deal'"),
-        ("artifacts/sow.md", "deal.customer", "deal.client", r"sow.md:15: .*client"),
+        ("artifacts/sow.md", "deal.customer", "deal.client", r"sow.md:16: .*client"),
         ("artifacts/sow.md", "deal.customer", "deal.__class__.__mro__", "unsafe"),
         ("artifacts/sow.md", "{% endfor %}", "{% end %}", r"sow.md:\d+: .*unknown tag 'end'"),
-        ("artifacts/sow.md", "{{ line }}", "{{ line.text }}", r"sow.md:20: "),
+        ("artifacts/sow.md", "{{ line }}", "{{ line.text }}", r"sow.md:21: "),
         ("artifacts/sow.md", "decision.criteria]", "decision.critera]", "sow.md:5: .*Did you mean 'decision.criteria'"),
         ("artifacts/model.yaml", "max_tokens: 8000", "max_token: 8000", "Did you mean 'max_tokens'"),
         (BRIEF, "\ndrafts: []", "\ndrafts: [{kind: sows, play: 10}]", "Did you mean 'sow'"),
@@ -175,6 +178,11 @@ def test_a_bad_edit_is_named_before_anything_is_spent(studio, model, name, old, 
     with pytest.raises(InvalidInput, match=says):
         studio.make("sow")
     assert not model.calls
+
+
+def test_every_kind_comes_out_for_a_deal_of_which_nothing_is_known(studio, model):
+    studio.send(crm(deal="bare"))
+    assert all("no evidence yet" in studio.make(kind, deal="bare")["markdown"] for kind in KINDS) and not model.calls
 
 
 def test_a_team_adds_a_kind_by_adding_a_file(studio, model):

@@ -141,7 +141,7 @@ def test_under_serve_each_stored_artifact_is_one_call_through_a_stall_and_kills(
     pulse.environment |= model.environment
     pulse.ok("init")
     pulse.edit(BRIEF, *DRAFTING)
-    with Served(pulse) as served:
+    with ThreadPoolExecutor(10) as pool, Served(pulse) as served:
 
         def post(raws, **options):
             return served.http.post("/v1/events", content=jsonl(raws), params=options).status_code
@@ -174,4 +174,13 @@ def test_under_serve_each_stored_artifact_is_one_call_through_a_stall_and_kills(
         assert served.http.get(f"/v1/artifacts/{first['id']}", params={"format": "docx"}).content[:2] == b"PK"
         assert served.http.get("/v1/spend").json()[0]["calls"] == len(stored()) == 7
         assert len(model.calls) == 7 + 2  # The 529 and the 429 were not billed.
+
+        model.gate.clear()  # More requests wait on the model than there are threads, and serve still answers and stops.
+        for _ in range(10):
+            pool.submit(
+                served.http.post, "/v1/artifacts", json={"deal": "acme", "kind": "sow", "upgrade": True}, timeout=5
+            )
+        wait_until(lambda: len(model.calls) == 10)
+        assert served.http.get("/v1/status").status_code == post([crm(today(), deal="late")]) == 200
+    assert (served.process.returncode, len(model.calls)) == (0, 10)
     assert fake.KEY not in served.log.read_text()
