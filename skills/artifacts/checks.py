@@ -95,7 +95,7 @@ def _fault(text: str, cited: Sequence[Fact], shape: Shape, names: Sequence[str],
         return fault
     if found.figures and any(word not in "".join(said) for word in _PRICE.findall(text.casefold())):
         return "price"
-    if any(word.istitle() and normalise(word) not in known for word in _NAME.findall(text)):
+    if any(word.istitle() and not known.issuperset(normalise(word).split()) for word in _NAME.findall(text)):
         return "name"
     return None
 

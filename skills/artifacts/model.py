@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from ledger.events import canonical
 from skills.artifacts.kinds import ModelSettings
+from skills.artifacts.markdown import one_line
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 # For what the service adds to a request, such as its own words about the schema.
@@ -50,7 +51,9 @@ def ask(request: Mapping[str, Any], settings: ModelSettings, key: str) -> Answer
             state = "is limiting requests" if status == 429 else "is overloaded" if status == 529 else "has a fault"
             return Answer("busy", f"Anthropic {state} ({status})", wait_s=int(wait) if wait.isdecimal() else 0)
         said = error.body.get("error") if isinstance(error.body, dict) else None
-        detail = str(said.get("message", "") if isinstance(said, dict) else "").replace(key, "…")[:200].rstrip(".")
+        detail = (
+            one_line(str(said.get("message", "") if isinstance(said, dict) else "")).replace(key, "…")[:200].rstrip(".")
+        )
         cause = f"Check {KEY_VARIABLE}" if status == 401 else detail
         return Answer("failed", f"Anthropic refused the request ({status}){f'. {cause}' if cause else ''}")
     except anthropic.APIConnectionError as error:
@@ -59,8 +62,8 @@ def ask(request: Mapping[str, Any], settings: ModelSettings, key: str) -> Answer
         if isinstance(error, anthropic.APITimeoutError):
             return lost._replace(text=f"the model did not answer within {settings.timeout_s:g} s")
         return lost._replace(text="the connection broke before the model answered")
-    except (anthropic.APIError, AttributeError, TypeError, ValueError):  # The SDK does not validate a 200.
-        return lost._replace(text="the reply could not be read")
+    except Exception as error:  # The SDK does not validate a 200, and whatever happened has to go on record.
+        return lost._replace(text=f"the call failed in an unknown way ({type(error).__name__})")
 
 
 def _answer(message: Any, settings: ModelSettings) -> Answer:

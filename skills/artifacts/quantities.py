@@ -34,8 +34,12 @@ _NO_COUNT = re.compile(
     r"|(?<![\w-])(?<!ty )(?:first|second)(?= (?!of\b|quarter|half|week|month|day|year)[a-z])",
     re.IGNORECASE,
 )
+# Number words are read only where they stand alone, and not in "five-year" or "ten/twelve".
+_JOINER = re.compile(r"(?<=[^\W\d_])[^\w\s](?=[^\W\d_])|[()“”‘’\"'…—–]")
 _VAGUE = re.compile(
     r"\b(?:half|halv|doubl|tripl|quadrupl|twice|thrice|dozen|couple|grand\b|hundred|thousand|million|billion|trillion"
+    r"|(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
+    r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)t[yi]"
     r"|\w+fold\b|percent|thirds|quarters\b|fifths|tenths|a quarter of|today|tomorrow|yesterday|tonight|overnight"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|spring\b|summer|autumn|winter|christmas|easter\b"
     rf"|(?:next|last|this) (?:{_PERIOD})\b|end of (?:the )?(?:{_PERIOD})\b|(?:{_PERIOD}) end\b"
@@ -70,7 +74,8 @@ class Quantities(NamedTuple):
 def quantities(text: str) -> Quantities:
     plain = _VERB.sub(lambda verb: verb[0] if re.search(r"\d\w* (?:of )?$", verb.string[: verb.start()]) else "_", text)
     plain = re.sub(r"(?<=\d) ?[-–] ?(?=\d+ ?%)", "% to ", plain)
-    said, dates = normalise(_NO_COUNT.sub("_", _dated_in_digits(plain))), []
+    plain = _JOINER.sub(" ", _NO_COUNT.sub("_", _dated_in_digits(plain)))
+    said, dates = normalise(plain), []
     for form in _DATES:
         for found in form.finditer(said):
             year, month, day = (found.groupdict().get(part) for part in ("year", "month", "day"))
