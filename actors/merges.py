@@ -36,7 +36,5 @@ def _copies(deal: Deal, survivor: str, entries: list[Entry]) -> Iterator[Event]:
 
     for at_us, key, kind, data, _ in entries:
         if kind in _CARRIED and data.get("merged_from") != survivor:
-            retraction = {"retracts": renamed(data["retracts"])} if "retracts" in data else {}
-            yield make_event(
-                kind, renamed(key), at_us, {"merged_from": deal.id, **data, "deal": survivor, **retraction}
-            )
+            named: dict[str, str] = {name: renamed(data[name]) for name in ("retracts", "finding") if name in data}
+            yield make_event(kind, renamed(key), at_us, {"merged_from": deal.id, **data, "deal": survivor, **named})

@@ -117,6 +117,7 @@ class ActivityIn(OnDeal):
     title: NotRequired[Label]
     sequence: NotRequired[Count]  # The calendar's own count of changes.
     changed: NotRequired[Moment]
+    replies: NotRequired[Count]  # How many of those invited had answered, in that copy of the invitation.
     topics: NotRequired[Annotated[list[Name], Field(max_length=100)]]
     document: NotRequired[Name]
     revision: NotRequired[Count]

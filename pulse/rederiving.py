@@ -11,7 +11,7 @@ from ledger import cache
 from ledger.errors import InvalidInput, TooLarge
 from ledger.events import Entry
 from ledger.intake import admit
-from pulse.ingest.calls import read_again
+from pulse.ingest.call_revisions import read_again
 from pulse.ingest.stored_calls import stored_call
 from pulse.loading import OPERATOR
 from pulse.reading import Reader

@@ -128,7 +128,7 @@ def extract(
     as_json: Json = False,
 ) -> None:
     """Show what a transcript would yield, and store nothing."""
-    from pulse.ingest.calls import findings, place_call
+    from pulse.ingest.call_setting import findings, place_call
     from pulse.ingest.files import name_of, transcript_at
     from pulse.ingest.job import Options
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from ledger.events import WORKSPACE_STREAM, Stored, canonical, to_entry
@@ -16,6 +17,8 @@ _OFF = "off:"  # In the key of a meeting that has been called off, so that count
 class Inbox:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._entered: dict[str, dict[str, Any]] = {}  # By this load, and not stored yet.
+        self._tick = count()
 
     @cached_property
     def _events(self) -> list[Stored]:
@@ -37,7 +40,9 @@ class Inbox:
         return {item for item, key in self.waiting.items() if _OFF not in key}
 
     def items(self, ids: list[str] | None = None) -> Iterator[tuple[str, dict[str, Any]]]:
-        keys = [key for item in (self.waiting if ids is None else ids) if (key := self.waiting.get(item))]
+        wanted = [item for item in (self.waiting if ids is None else ids) if item in self.waiting]
+        keys = [self.waiting[item] for item in wanted if item not in self._entered]
+        yield from [(item, self._entered[item]) for item in wanted if item in self._entered]
         for stored in self._store.find(WORKSPACE_STREAM, {SOURCE: keys}):
             if stored.body:
                 yield stored.key.partition(":")[0], to_entry(stored).data
@@ -47,6 +52,8 @@ class Inbox:
         digest, last = sha256(canonical(said).encode()).hexdigest()[:8], self.waiting.get(item, "")
         if item in self.dequeued or last.endswith(digest):
             return None
+        self._entered[item] = said
+        now_us += next(self._tick)  # A load is written in the order of its times, and the last is to stand.
         key = self.waiting[item] = f"{item}:{now_us}:{_OFF * is_off}{digest}"
         return {"type": "unplaced", "key": key, "at": iso(now_us), "source": SOURCE, **said}
 

@@ -7,7 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import structlog
+
 from actors.stored_deals import entries_of
+from ledger.errors import NotFound
 from ledger.events import Entry, to_entry
 from pulse.ingest.inbox import Inbox
 from pulse.reading import Reader
@@ -62,6 +65,13 @@ class Job:
         else:
             self.reading.unchanged += 1
         self.queued.add(item)
+
+    def warn_of_new(self, deal: str, what: str) -> None:
+        """Its id may have been mistyped."""
+        try:
+            self.reader.entries(deal)
+        except NotFound as unknown:
+            structlog.get_logger().warning(f"this {what} starts a new deal", note=str(unknown))
 
     def forget_since(self, lines: int) -> None:
         """Takes back what was read after that many lines."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ledger.errors import InvalidInput, NotFound, Problem, TooLarge
 from pulse.ingest import calls
+from pulse.ingest.call_setting import reps_heard, sellers_on
 from pulse.ingest.files import name_of, transcript_at
 from pulse.ingest.job import Job
 from pulse.moments import moment_us
@@ -81,8 +82,8 @@ def _drafted(transcript: Transcript, name: str, job: Job) -> Iterator[tuple[str,
     yield "speakers", "; ".join(transcript.speakers)
     sellers: frozenset[str] = frozenset()
     with suppress(SidesUnknown):
-        reps = calls.reps_heard(job.options.reps, transcript)
-        sellers = calls.sellers_on(transcript, name, reps, job.all_sellers)
+        reps = reps_heard(job.options.reps, transcript)
+        sellers = sellers_on(transcript, name, reps, job.all_sellers)
         yield "rep", "; ".join(sorted(sellers))
     started = transcript.started
     at_us = moment_us(started, job.reader.config.rules.basis.zone) if started else job.now_us
@@ -110,9 +111,7 @@ def _read_row(row: dict[str, str], folder: Path, order: DateOrder, job: Job) -> 
         at_us = None if is_its_day else moment_us(given, zone)
     reps = tuple(filter(None, map(str.strip, row.get("rep", "").split(";"))))
     deal = job.reader.snapshot(row["deal"])[0] if "deal" in row and not job.entries(row["deal"]) else row.get("deal")
-    own = replace(
-        options, at_us=at_us, deal=deal or options.deal, reps=reps or calls.reps_heard(options.reps, transcript)
-    )
+    own = replace(options, at_us=at_us, deal=deal or options.deal, reps=reps or reps_heard(options.reps, transcript))
     calls.take_call(transcript, row["file"], calls.FILE_SOURCE, own, job)
 
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from actors.directory import Clues
 from pulse.ingest.job import Job
-from skills.calendar.events import OnDeal, called_off, meeting_events
+from skills.calendar.events import OnDeal, Origin, called_off, meeting_events
 from skills.calendar.meeting import Attendee, Meeting, Series
 
 FILE_SOURCE = "calendar"
@@ -24,12 +24,16 @@ def read_diary(text: str, file: str, job: Job) -> None:
 
     def is_wanted(attendees: Sequence[Attendee], deals: Sequence[str]) -> bool:
         """A published calendar names nobody, so with `--deal` an entry without guests is taken too."""
-        return bool(deals or sellers.outsiders(attendees) or (job.options.deal and len(attendees) < 2))
+        return sellers.may_meet_a_buyer(attendees, deals) or bool(job.options.deal and len(attendees) < 2)
 
     diary = read_calendar(text, file, zone, is_wanted, 0, job.now_us)
     if diary.unknown_zones:
         zones = sorted(diary.unknown_zones)
         log.warning("the file does not define these time zones, so Pulse used its own", file=file, zones=zones)
+    if job.options.deal and diary.series and not job.entries(job.options.deal):
+        job.warn_of_new(job.options.deal, "calendar")
+    if not job.all_sellers.domains:
+        log.warning("Pulse cannot tell colleagues from buyers. Set `domains` in pulse.yaml", file=file)
     job.reading.problems += diary.problems
     job.tally.update(entries=diary.entries, meetings=sum(len(it.meetings) for it in diary.series))
     job.tally.update(passed_over=diary.passed_over)
@@ -47,19 +51,22 @@ def take_series(series: Series, source: str, file: str, job: Job) -> None:
     deals, placed = dict(holders), False
     for meeting in series.meetings:
         clues = clues_of(series, meeting, job)
-        is_internal = meeting.attendees and not clues.addresses and not series.deals
+        is_internal = meeting.attendees and not clues.addresses  # A review of the deal links to it too.
         held = [deal for deal, its in holders.items() if meeting.id in its.editions]
         found = told or next(iter(held), None) or (None if is_internal else directory.find(clues))
         if found and (held or not is_internal or len(meeting.attendees) < 2):
             deal = deals.get(found) or deals.setdefault(found, OnDeal(found, job.entries(found)))
             buyers, signs = _buyers(meeting, found, job), job.reader.config.rules.meetings.signs
-            job.add_new(meeting_events(meeting, buyers, deal, source, signs, job.now_us), deal.keys, file)
+            job.add_new(
+                meeting_events(meeting, buyers, deal, Origin(source, job.is_live), signs, job.now_us), deal.keys, file
+            )
             directory.note(found, series.id, (it.email for it in buyers))
             placed = True
     for deal in holders.values():
         job.add_new(list(called_off(series, deal, source, job.now_us)), deal.keys, file)
     is_live = any(
-        not it.is_cancelled and (series.deals or clues_of(series, it, job).addresses) for it in series.meetings
+        not it.is_cancelled and (clues_of(series, it, job).addresses if it.attendees else series.deals)
+        for it in series.meetings
     )
     if placed or holders:
         job.settled.add(series.id)

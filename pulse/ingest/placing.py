@@ -10,6 +10,7 @@ from actors.batches import Batch
 from actors.directory import Clues
 from ledger.errors import InvalidInput, NotFound, PulseError, did_you_mean
 from ledger.intake import admit
+from ledger.record.history import CRM
 from ledger.times import iso
 from pulse.ingest import calls, envelopes, meetings
 from pulse.ingest.following import follow_up
@@ -47,11 +48,14 @@ def listed(job: Job) -> list[dict[str, Any]]:
 def place(item: str, job: Job, destination: Sender, by: str | None = None) -> Loaded:
     """On the deal of the job's options or, with none, on no deal for good."""
     if not (found := list(job.inbox.items([item]))):
-        hint = did_you_mean(item, job.inbox.waiting) or " `pulse inbox` lists what does."
+        hint = did_you_mean(item, job.inbox.shown) or " `pulse inbox` lists what does."
         raise NotFound(f"{item[:100]!r} does not wait in the inbox.{hint}")
     if job.options.deal:
-        job.options = replace(job.options, deal=job.reader.snapshot(job.options.deal)[0])
-        _take(found[0][1], job)
+        deal, snapshot = job.reader.snapshot(job.options.deal)
+        if snapshot["parts"][CRM]["attributes"].get("deleted"):
+            raise NotFound(f"{deal!r} has been deleted in the CRM. Give another deal.")
+        job.options = replace(job.options, deal=deal)
+        _take(*found[0], job)
     loaded = load(job.reading, destination, skills=sorted(job.skills))
     _dequeue({item}, job, destination, by)
     follow_up(job.reader, destination, job.teaches, set())
@@ -77,7 +81,7 @@ def try_again(items: list[str], job: Job, destination: Sender) -> int:
     """Returns how many events that gave."""
     for item, data in job.inbox.items(items):
         try:
-            _take(data, job)
+            _take(item, data, job)
         except (PulseError, ValidationError, KeyError) as error:
             log.warning("still waiting", item=item, why=str(error)[:300])
     loaded = load(job.reading, destination, skills=sorted(job.skills), skip_invalid=True)
@@ -94,7 +98,7 @@ def _dequeue(items: set[str], job: Job, destination: Sender, by: str | None = No
         destination.send(Batch(events, OPERATOR))
 
 
-def _take(data: dict[str, Any], job: Job) -> None:
+def _take(item: str, data: dict[str, Any], job: Job) -> None:
     details, origin = data["details"], data["origin"]
     if data["kind"] == "meeting":
         meetings.take_series(meetings.series_in(details), origin, origin, job)
@@ -102,7 +106,7 @@ def _take(data: dict[str, Any], job: Job) -> None:
         envelopes.take_envelope(envelopes.envelope_in(details), origin, job)
     else:
         options = replace(job.options, at_us=details["at_us"], reps=job.options.reps or tuple(details["reps"]))
-        calls.take_call(read_transcript(data["text"], ""), details["name"], origin, options, job)
+        calls.take_call(read_transcript(data["text"], ""), details["name"], origin, options, job, item)
 
 
 def _clues(item: str, data: dict[str, Any], job: Job) -> Clues | None:

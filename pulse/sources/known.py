@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 
 from actors.stored_deals import snapshots
 from actors.world import world_at
-from ledger.events import DEAL_STREAM, Entry, to_entry
+from ledger.events import DEAL_STREAM, WORKSPACE_STREAM, Entry, to_entry
 from ledger.record import render
 from ledger.record.params import StageMap
 from ledger.times import now_us
 from predicates.standing import facts_of, standing
 from pulse.reading import Reader
 from skills.files.sides import Sellers
+from skills.services.source import Cursor
 
 
 class Ledger:
@@ -31,6 +32,14 @@ class Ledger:
     @property
     def sellers(self) -> Sellers:
         return self._reader.sellers()
+
+    def cursor(self, name: str) -> tuple[Cursor, int]:
+        """With the time when it was noted."""
+        found = self._store.latest(WORKSPACE_STREAM, "source_cursor", scope=name)
+        return (to_entry(found[0]).data.get("cursor", {}), found[0].at_us) if found else ({}, 0)
+
+    def other_cursors(self, name: str) -> list[Cursor]:
+        return [self.cursor(it.name)[0] for it in self._config.settings.connections if it.name != name]
 
     def entries(self, deals: Iterable[str], types: Collection[str]) -> Mapping[str, Sequence[Entry]]:
         found = defaultdict(list)

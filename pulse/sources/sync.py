@@ -10,7 +10,6 @@ import structlog
 from actors.batches import Batch
 from actors.deal_health import ROLE
 from ledger.errors import InvalidInput, PulseError
-from ledger.events import WORKSPACE_STREAM, to_entry
 from ledger.intake import admit
 from ledger.times import iso, now_us
 from pulse.ingest.following import follow_up
@@ -38,7 +37,7 @@ class Sync:
         self._name, self._skill = connection.name, f"read_{connection.kind}"
         self._reader, self._destination = reader, destination
         self.done = Synced()
-        self._teaches, self._settled = False, set[str]()
+        self.teaches, self.settled = False, set[str]()
         # The writer checks this too, but only once the service has been called.
         if self._skill not in reader.config.briefs[ROLE].skills:
             raise PulseError(f"The brief of {ROLE} does not grant the skill {self._skill}.")
@@ -47,7 +46,7 @@ class Sync:
         self, source: Source, cues: Collection[str] = (), progress: Callable[[int], None] = lambda _: None
     ) -> None:
         started_us = now_us()
-        cursor, noted_us = self._cursor()
+        cursor, noted_us = Ledger(self._reader).cursor(self._name)
         for page in source.poll(cursor, cues, Ledger(self._reader), started_us):
             self.commit(page)
             if page.cursor is not None and page.cursor != cursor:
@@ -66,8 +65,8 @@ class Sync:
         job = Job(self._reader, Options(), now_us(), is_live=True, skills={self._skill})
         job.add([(None, event) for event in page.events], self._name)
         take_arrivals(page, self._name, job)
-        self._teaches |= job.teaches
-        self._settled |= job.settled
+        self.teaches |= job.teaches
+        self.settled |= job.settled
         options: dict[str, Any] = {"skills": sorted(job.skills), "backfill": page.is_history}
         try:
             loaded = load(job.reading, self._destination, **options)
@@ -83,11 +82,7 @@ class Sync:
 
     def finish(self) -> None:
         """Not after each page: half a CRM could make one deal look like the only match."""
-        self.done.accepted += follow_up(self._reader, self._destination, self._teaches, self._settled)
-
-    def _cursor(self) -> tuple[Cursor, int]:
-        found = self._reader.store.latest(WORKSPACE_STREAM, "source_cursor", scope=self._name)
-        return (to_entry(found[0]).data.get("cursor", {}), found[0].at_us) if found else ({}, 0)
+        self.done.accepted += follow_up(self._reader, self._destination, self.teaches, self.settled)
 
     def _heartbeat(self, coverage: Coverage, until_us: int) -> dict[str, Any]:
         person = self._reader.config.policy.team.find(coverage.owner)

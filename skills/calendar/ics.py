@@ -13,7 +13,7 @@ from icalendar import Calendar, Component
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.times import DAY_US, from_us, to_us
-from skills.calendar.invitations import attendees_of, edition_of, first, linked_deals, settled
+from skills.calendar.invitations import attendees_of, edition_of, first, is_cancelled, linked_deals, replies_in, settled
 from skills.calendar.meeting import Attendee, Meeting, Series, series_id
 
 MAX_CHARS = 64_000_000
@@ -57,7 +57,8 @@ def read_calendar(text: str, file: str, zone: tzinfo, wanted: Wanted, since_us: 
             people = [person for event in events for person in attendees_of(event)]
             deals = tuple(dict.fromkeys(deal for event in events for deal in linked_deals(event)))
             diary.attendees += len(people)
-            if not events or not wanted(people, deals):
+            # A cancellation need not list the guests.
+            if not events or not (wanted(people, deals) or all(map(is_cancelled, events))):
                 diary.passed_over += 1
                 continue
             span = from_us(max(since_us, DAY_US)), from_us(now_us + AHEAD_DAYS * DAY_US)
@@ -100,20 +101,22 @@ def _meetings(series: str, events: list[Component], zone: tzinfo, span: tuple[da
     recurs = any(name in event for event in events for name in ("RRULE", "RDATE", "RECURRENCE-ID"))
     # A single meeting counts however far ahead it is.
     found: Any = recurring_ical_events.of(calendar).between(*span) if recurs else calendar.events
+    own_zone = next((getattr(it.start, "tzinfo", None) for it in calendar.events if "RRULE" in it), None)
     for event in found:
         start_us, end_us = (_moment_us(it, zone) for it in (event.start, event.end))
         sequence, changed_us = edition_of(event)
         if end_us >= to_us(span[0]):
             yield Meeting(
-                f"{series}/{event['RECURRENCE-ID'].dt:%Y%m%d}" if recurs else series,
+                f"{series}/{_day(event['RECURRENCE-ID'].dt, own_zone)}" if recurs else series,
                 " ".join(str(first(event, "SUMMARY") or "").split())[:1_000],
                 start_us,
                 max(start_us, end_us),
                 attendees_of(event),
-                str(first(event, "STATUS")).strip().upper() == "CANCELLED",
+                is_cancelled(event),
                 _moment_us(event["CREATED"].dt, zone) if "CREATED" in event else changed_us,
                 changed_us,
                 sequence,
+                replies_in(event),
             )
 
 
@@ -121,7 +124,7 @@ def _check(event: Component) -> None:
     for name, why in event.errors:
         if name is None or name.upper() in ("DTSTART", "DTEND", "RRULE", "EXDATE", "RECURRENCE-ID", "ATTENDEE"):
             raise ValueError(f"{name or 'a line'}: {why}")
-    if "DTSTART" not in event and str(first(event, "STATUS")).upper() != "CANCELLED":
+    if "DTSTART" not in event and not is_cancelled(event):
         raise ValueError("it has no DTSTART.")
     rules = event.get("RRULE", [])
     for rule in rules if isinstance(rules, list) else [rules]:
@@ -130,6 +133,13 @@ def _check(event: Component) -> None:
             raise ValueError("it repeats more often than daily, which is the limit.")
         if min(rule.get("INTERVAL", [1])) < 1:
             raise ValueError("its INTERVAL is less than 1.")
+
+
+def _day(instance: date | datetime, zone: tzinfo | None) -> str:
+    """A moved instance may be named in UTC, where it is already the next day."""
+    if zone and isinstance(instance, datetime) and instance.tzinfo:
+        instance = instance.astimezone(zone)
+    return f"{instance:%Y%m%d}"
 
 
 def _moment_us(given: date | datetime, zone: tzinfo) -> int:

@@ -45,10 +45,21 @@ def attendees_of(event: Component) -> tuple[Attendee, ...]:
     return tuple(found.values())
 
 
+def replies_in(event: Component) -> int:
+    answers = (str(line.params.get("PARTSTAT", "")).strip().upper() for line in _every(event, "ATTENDEE"))
+    return sum(answer not in ("", "NEEDS-ACTION") for answer in answers)
+
+
+def is_cancelled(event: Component) -> bool:
+    return str(first(event, "STATUS")).strip().upper() == "CANCELLED"
+
+
 def linked_deals(event: Component) -> Iterator[str]:
+    """An entry with a CRM's link and no guests is a note to oneself."""
     for name in ("DESCRIPTION", "LOCATION", "URL"):
         for match in _LINK.finditer(str(first(event, name) or "")):
-            yield next(filter(None, match.groups()))
+            if match[3] or "ATTENDEE" in event:
+                yield next(filter(None, match.groups())).rstrip(".,;)")
 
 
 def settled(messages: Sequence[tuple[str, Component]]) -> tuple[list[Component], bool]:
@@ -70,7 +81,7 @@ def settled(messages: Sequence[tuple[str, Component]]) -> tuple[list[Component],
                     line.params["PARTSTAT"] = answer
         elif method in ("", "PUBLISH", "REQUEST", "ADD"):  # A counter-proposal changes nothing by itself.
             standing[instance] = event
-    if None in standing and str(first(standing[None], "STATUS")).upper() == "CANCELLED":
+    if None in standing and is_cancelled(standing[None]):
         return [standing[None]], True
     return list(standing.values()), None in standing
 

@@ -24,6 +24,7 @@ class Meeting:
     booked_us: int = 0
     changed_us: int = 0
     sequence: int = 0
+    replies: int = 0  # How many answers this copy shows. A guest's copy may show only their own.
 
 
 @dataclass(frozen=True)

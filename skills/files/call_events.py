@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ledger.times import iso
+from ledger.tombstones import MASK
 from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION, Extraction, Finding
 from skills.files.transcript import Transcript
 from skills.files.turns import words_of
@@ -37,13 +38,14 @@ def call_events(
         "name": name,
         **versions,
     }
-    listed = [it for it in call.transcript.participants if it.name in call.transcript.speakers]
+    # What is left of a forgotten person is no speaker.
+    buyers = [it for it in call.transcript.speakers if it not in call.sellers and MASK not in it]
     meeting: dict[str, Any] = {
         "type": "activity",
         "key": f"{prefix}:0",
         "kind": "meeting",
-        "people": [speaker for speaker in call.transcript.speakers if speaker not in call.sellers],
-        "addresses": [it.email for it in listed if it.email and it.name not in call.sellers] or None,
+        "people": buyers,
+        "addresses": [it.email for it in call.transcript.participants if it.email and it.name in buyers] or None,
         "sellers": sorted(call.sellers),
         "topics": sorted(found.topics),
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.record.persons import name_words
+from ledger.tombstones import MASK
 from skills.calendar.meeting import Attendee
 from skills.files.participants import Participant
 
@@ -48,7 +49,13 @@ class Sellers:
         )
 
     def outsiders(self, attendees: Iterable[Attendee]) -> list[Attendee]:
-        return [it for it in attendees if not self.has(it.name, it.email) and not _is_within(it.email, self.recorders)]
+        """Without bots, and without what is left of anyone who has been forgotten."""
+        people = (it for it in attendees if MASK not in it.email and not _is_within(it.email, self.recorders))
+        return [it for it in people if not self.has(it.name, it.email)]
+
+    def may_meet_a_buyer(self, attendees: Sequence[Attendee], deals: Sequence[str]) -> bool:
+        """A link to a deal counts only where the calendar names nobody."""
+        return bool(self.outsiders(attendees) if attendees else deals)
 
 
 def company_domain(address: str) -> str | None:

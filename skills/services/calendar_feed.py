@@ -1,7 +1,7 @@
 """A calendar's secret ICS address, read whole at each poll. Only the series that have changed go on."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from hashlib import sha256
 
@@ -10,7 +10,7 @@ import structlog
 from ledger.errors import InvalidInput
 from ledger.times import DAY_US, now_us
 from skills.calendar.ics import Diary, read_calendar
-from skills.calendar.meeting import Attendee, Series
+from skills.calendar.meeting import Series
 from skills.files.text import decode
 from skills.services.http import Service, required
 from skills.services.settings import CalendarSettings
@@ -28,11 +28,16 @@ class CalendarFeed:
         diary, before = self._read(known, now_us), cursor.get("series", {})
         digests = {it.id: _digest(it, now_us) for it in diary.series if it.meetings}
         changed = [it for it in diary.series if digests.get(it.id) != before.get(it.id)]
+        if _hides_guests(diary):  # Its meetings have not been deleted either.
+            diary.unread |= before.keys() - digests.keys()
         for problem in diary.problems:
             log.warning("skipped", why=str(problem))
         # A feed drops a deleted meeting without a word. One that could not be read has not been deleted.
         digests |= {series: before[series] for series in diary.unread & before.keys()}
-        gone = [Series(series, ()) for series in sorted(before.keys() - digests.keys() - {it.id for it in changed})]
+        dropped = before.keys() - digests.keys() - {it.id for it in changed}
+        for other in known.other_cursors(self._settings.name) if dropped else ():
+            dropped -= other.get("series", {}).keys()  # One rep has left the meeting, and another still has it.
+        gone = [Series(series, ()) for series in sorted(dropped)]
         began_us = cursor.get("began_us", self._from_us(now_us))
         yield Page(series=[*changed, *gone], cursor={"began_us": began_us, "series": digests})
         if not _hides_guests(diary):
@@ -57,12 +62,8 @@ class CalendarFeed:
         return (now_us // DAY_US - self._settings.history_days) * DAY_US
 
     def _read(self, known: Known, now_us: int) -> Diary:
-        name, sellers = self._settings.name, known.sellers
+        name, is_wanted = self._settings.name, known.sellers.may_meet_a_buyer
         url = re.sub(r"^webcals?:", "https:", required(self._settings.url_from), flags=re.I)
-
-        def is_wanted(attendees: Sequence[Attendee], deals: Sequence[str]) -> bool:
-            return bool(deals or sellers.outsiders(attendees))
-
         try:
             text = decode(Service(f"the calendar {name}").fetch("GET", url), name)
             return read_calendar(text, name, known.zone, is_wanted, self._from_us(now_us), now_us)

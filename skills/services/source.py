@@ -78,6 +78,9 @@ class Known(Protocol):
     @property
     def sellers(self) -> "Sellers": ...
 
+    def other_cursors(self, name: str) -> Iterable[Cursor]:
+        """Those of the workspace's connections, but for this one."""
+
     def entries(self, deals: Iterable[str], types: Collection[str]) -> Mapping[str, Sequence[Entry]]:
         """In ledger order. A deal with none of these is left out."""
 
