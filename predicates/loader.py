@@ -120,7 +120,7 @@ def load_rules(files: Mapping[str, EditableFile], conformance: int, zone: ZoneIn
         {(gate.id, gate.version): gate for gate in retired},
         people,
         tuple((move, when) for move, when in conditions if move.on),
-        loader.rule(QUESTIONS, ["asked_when"], "asked_when", questions.asked_when, for_edges),
+        loader.rule(QUESTIONS, ["asked_when"], "asked_when", questions.asked_when, for_exits),
         questions.confirm,
         loader.questions(questions, for_edges),
         meetings,

@@ -29,9 +29,16 @@ class Tap:
         return {"id": self.id, "field": self.field, "ask": self.ask, "choices": list(self.choices), **said}
 
 
+def may_ask(rules: Rules, facts: Facts) -> bool:
+    """Quick, since the facts need not have been assessed."""
+    return (
+        not facts.is_gone() and facts.outcome() != "lost" and bool(facts.unconfirmed() or rules.asked_when.run(facts))
+    )
+
+
 def taps(rules: Rules, facts: Facts) -> list[Tap]:
     """The facts have been assessed."""
-    if facts.is_gone() or facts.outcome() == "lost":
+    if not may_ask(rules, facts):
         return []
     found = [Tap(it["key"], it["field"], _ask(it, rules), {"yes": True, "no": False}, it) for it in facts.unconfirmed()]
     heard = {tap.field for tap in found if not FIELDS[tap.field].holds_many}

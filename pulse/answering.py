@@ -7,8 +7,8 @@ from actors.stored_deals import snapshots
 from actors.world import world_at
 from ledger.errors import InvalidInput, NotFound, Problem, did_you_mean
 from ledger.record.facts import Facts
-from predicates.questions import answer_event, taps
-from predicates.standing import assess
+from predicates.questions import answer_event, may_ask, taps
+from predicates.standing import assess, facts_of
 from pulse.loading import Loaded, load
 from pulse.reading import Reader
 from pulse.writing import Sender
@@ -19,11 +19,11 @@ def open_questions(reader: Reader, deal: str | None, owner: str | None, now_us: 
     rules, team = reader.config.rules, reader.config.policy.team
     world = world_at(reader.store, reader.config, now_us)
     for name, snapshot in [reader.snapshot(deal)] if deal else snapshots(reader.store, rules):
-        facts = assess(rules, snapshot, max(now_us, snapshot["last_us"]), world)
-        attributes = facts.crm["attributes"]
-        if not owner or team.is_same(owner, attributes.get("owner")):
+        moment = (rules, snapshot, max(now_us, snapshot["last_us"]), world)
+        attributes = (facts := facts_of(*moment)).crm["attributes"]
+        if may_ask(rules, facts) and (not owner or team.is_same(owner, attributes.get("owner"))):
             about = {"deal": name, "name": attributes.get("name"), "owner": attributes.get("owner")}
-            yield from (about | tap.shown() for tap in taps(rules, facts) if not tap.is_resting)
+            yield from (about | tap.shown() for tap in taps(rules, assess(*moment)) if not tap.is_resting)
 
 
 def answer(
@@ -41,6 +41,9 @@ def answer(
     is_repeat = given and given[-1].data["choice"].casefold() == choice
     if is_repeat and (choice not in labels or asked[question].is_resting):
         return Loaded(0, 1, [])
+    if question not in asked and given and "retracts" not in given[-1].data:
+        undo = f"To take that back, run `pulse dispute {deal} {given[-1].key}`."
+        raise NotFound(f"{question!r} has been answered with {given[-1].data['choice']!r}. {undo}")
     if question not in asked:
         hint = did_you_mean(question, asked) or f" `pulse questions {deal}` lists those that are."
         raise NotFound(f"{question[:200]!r} is not an open question on {deal!r}.{hint}")

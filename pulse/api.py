@@ -6,7 +6,6 @@ from hmac import compare_digest
 from importlib.metadata import version
 from typing import Annotated, Any
 
-import orjson
 from fastapi import Depends, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -18,6 +17,7 @@ from actors.batches import Batch
 from ledger.errors import Conflict, InvalidInput, NotFound, Problem, PulseError, TooLarge, Unavailable, did_you_mean
 from ledger.intake import explain
 from ledger.times import now_us
+from pulse.json_answers import json_answer
 from pulse.metrics import Metrics
 from pulse.moments import parse_moment
 from pulse.openapi import describe
@@ -73,7 +73,7 @@ def build_app(minder: Minder, poller: Poller, authors: Mapping[str, str]) -> ASG
     app.add_route("/v1/events", _Intake(reader, minder.router, metrics).post, methods=["POST"])
 
     async def hook(request: Request) -> Response:
-        return _json(await hooks.receive(request.path_params["name"], request, minder, poller))
+        return json_answer(await hooks.receive(request.path_params["name"], request, minder, poller))
 
     app.add_route(hooks.PREFIX + "{name}", hook, methods=["POST"])
     AsOf = Annotated[str | None, Query(description="A past moment, such as 2027-01-04")]
@@ -83,11 +83,11 @@ def build_app(minder: Minder, poller: Poller, authors: Mapping[str, str]) -> ASG
 
     @app.get("/v1/deals", summary="Every deal, as `pulse deals --json`")
     def deals(as_of: AsOf = None) -> Response:
-        return _json(reader.deals(now_us(), moment(as_of)))
+        return json_answer(reader.deals(now_us(), moment(as_of)))
 
     @app.get("/v1/deals/{id:path}", summary="One deal, as `pulse deal --json`")
     def deal(id: str, as_of: AsOf = None) -> Response:
-        return _json(reader.deal(id, now_us(), moment(as_of)))
+        return json_answer(reader.deal(id, now_us(), moment(as_of)))
 
     async def whole_status() -> dict[str, Any]:
         supervisor = await agents.status() | {"refused_edit": minder.refused_edit}
@@ -95,23 +95,23 @@ def build_app(minder: Minder, poller: Poller, authors: Mapping[str, str]) -> ASG
 
     @app.get("/v1/status", summary="Actors, queues and sources, as `pulse status --json`")
     async def status() -> Response:
-        return _json(await whole_status())
+        return json_answer(await whole_status())
 
     @app.post("/v1/reload", summary="Put the workspace's files in force, as `pulse reload`")
     async def reload() -> Response:
         await minder.reload()
-        return _json({"config": reader.config.digest})
+        return json_answer({"config": reader.config.digest})
 
     @app.post("/v1/resume", summary="Start shards again after an escalation, as `pulse resume`")
     async def resume() -> Response:
         await agents.resume()
-        return _json({"ok": True})
+        return json_answer({"ok": True})
 
     @app.get("/healthz", summary="200 while every partition has a writer", openapi_extra={"security": []})
     async def health() -> Response:
         if not (await agents.status())["ready"]:
             raise Unavailable("Some partitions have no writer, or the database is not answering.")
-        return _json({"ok": True})
+        return json_answer({"ok": True})
 
     @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
     async def prometheus() -> Response:
@@ -136,7 +136,7 @@ class _Guard:
             scope["user"] = known[0]
         elif scope["path"] != "/healthz" and not scope["path"].startswith(hooks.PREFIX):
             advice = "Send `Authorization: Bearer` with PULSE_API_TOKEN, or with the workspace's api_token file."
-            await _json({"error": advice}, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
+            await json_answer({"error": advice}, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
             return
         await self._app(scope, receive, send)
 
@@ -177,7 +177,7 @@ class _Intake:
         if not template.dry_run:
             self._metrics.events.labels("accepted").inc(receipt.accepted)
             self._metrics.events.labels("duplicate").inc(receipt.duplicates)
-        return _json(receipt.counts())
+        return json_answer(receipt.counts())
 
     def _read(self, body: bytes) -> Reading:
         reading, rules = Reading(), self._reader.config.rules
@@ -221,17 +221,15 @@ def _too_large() -> TooLarge:
 
 def _refusal(error: Exception, **extra: Any) -> Response:
     if isinstance(error, HTTPException):
-        return _json({"error": error.detail}, error.status_code, error.headers)
-    if isinstance(error, RequestValidationError):
+        return json_answer({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
+        error = InvalidInput([Problem("send a JSON object, with `Content-Type: application/json`.")])
+    elif isinstance(error, RequestValidationError):
         error = InvalidInput([Problem(explain(it), field=str(it["loc"][-1])[:100]) for it in error.errors()])
     status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 500)
     if isinstance(error, InvalidInput):
         listed = error.problems[:_LISTED_PROBLEMS]
         extra["problems"] = [{"line": it.line, "field": it.field, "message": it.message} for it in listed]
-    return _json(
+    return json_answer(
         {"error": str(error), **extra}, status, {"Retry-After": "1"} if isinstance(error, Unavailable) else None
     )
-
-
-def _json(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(orjson.dumps(content), status, headers, "application/json")

@@ -2,15 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict
 
 from ledger.inputs import Label
 from ledger.times import now_us
 from pulse import answering
 from pulse.ingest.job import Job, Options
+from pulse.json_answers import json_answer
 from pulse.loading import Loaded
 from pulse.reloading import Minder, ThroughRouter
 
@@ -41,8 +41,8 @@ def tap_routes(minder: Minder) -> APIRouter:
         return {"accepted": loaded.accepted, "duplicates": loaded.duplicates}
 
     @routes.get("/questions", summary="What one tap would settle, as `pulse questions --json`")
-    def questions(deal: str | None = None, owner: str | None = None) -> list[dict[str, Any]]:
-        return list(answering.open_questions(reader, deal, owner, now_us()))
+    def questions(deal: str | None = None, owner: str | None = None) -> Response:
+        return json_answer(sorted(answering.open_questions(reader, deal, owner, now_us()), key=lambda it: it["deal"]))
 
     @routes.post("/answers", summary="Answer a question, as `pulse answer`")
     async def answer(it: Answer, request: Request) -> dict[str, int]:
@@ -51,10 +51,10 @@ def tap_routes(minder: Minder) -> APIRouter:
         )
 
     @routes.get("/inbox", summary="What has not found its deal, as `pulse inbox --json`")
-    def inbox() -> list[dict[str, Any]]:
+    def inbox() -> Response:
         from pulse.ingest.placing import listed
 
-        return listed(Job(reader, Options(), now_us()))
+        return json_answer(listed(Job(reader, Options(), now_us())))
 
     @routes.post("/inbox", summary="Put something from the inbox on its deal, as `pulse place`")
     async def place(it: Placing, request: Request) -> dict[str, int]:

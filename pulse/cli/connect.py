@@ -42,6 +42,8 @@ def sync(
             name = connection.name
             try:
                 if isinstance(source := open_source(connection), Listener):
+                    if names:
+                        raise PulseError(f"it is not polled. Its sender posts to /v1/hooks/{name} of `pulse serve`.")
                     continue
                 with _turn_to_poll(workspace, name):
                     run = Sync(connection, reader, destination)

@@ -30,11 +30,14 @@ def forget(
     from ledger.times import now_us
     from ledger.tombstones import Tombstones
     from pulse import forgetting
+    from pulse.spellings import other_spellings
 
     workspace, names = start(), [person, *(also or ())]
     if short := [name for name in names if sum(map(str.isalnum, name)) < _MIN_LETTERS]:
         raise PulseError(f"{short[0]!r} is too short to be a name.")
     store = Store(workspace.existing_url())
+    addresses, known_as = other_spellings(store, Tombstones([forgetting.tombstone_for(store, names)]))
+    names += addresses
     gone = Tombstones([note := forgetting.tombstone_for(store, names)])
     for texts in (recorded_texts(store) or {}, workspace.config().texts):
         if naming := [name for name, content in texts.items() if any(gone.spans(own_lines(name, content)))]:
@@ -42,11 +45,14 @@ def forget(
     found = forgetting.plan(store, gone, {})
     if not found.changes and not forgetting.is_buried(store, note):
         raise NotFound(f"Nothing in the ledger names {person!r}. Spell it as `pulse deal` or `pulse events` does.")
-    speakers = f" The speakers: {', '.join(sorted(found.speakers))}." if found.speakers else ""
+    who = f" The speakers: {', '.join(sorted(found.speakers))}." if found.speakers else ""
+    who += f" Their addresses go too: {', '.join(addresses)}." if addresses else ""
+    if known_as:  # A name may be someone else's too, so it is not erased unasked.
+        who += f" This address stands beside {', '.join(map(repr, known_as))}, which stays unless given with --also."
     if not dry_run:
         if sys.stdin.isatty() and not yes:
             typer.confirm(
-                text.clean(f"{_sizes(**found.counts())}.{speakers} This cannot be undone. Go on?"),
+                text.clean(f"{_sizes(**found.counts())}.{who} This cannot be undone. Go on?"),
                 abort=True,
                 err=True,
             )
@@ -58,7 +64,7 @@ def forget(
         text.show_json({**found.counts(), "speakers": sorted(found.speakers), "dry_run": dry_run})
     else:
         ending = " Nothing has been changed." if dry_run else " Backups that you have made still hold them."
-        text.show([text.clean(f"{_sizes(**found.counts())}.{speakers}{ending}")])
+        text.show([text.clean(f"{_sizes(**found.counts())}.{who}{ending}")])
 
 
 def _sizes(erased: int, masked: int, deals: int) -> str:

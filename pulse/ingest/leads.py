@@ -27,7 +27,8 @@ def take_leads(leads: Iterable[tuple[int | None, Lead] | Problem], source: str, 
     companies = listed_companies(job)
     for deal, found_there in by_deal.items():
         entries, (line, first) = job.entries(deal), found_there[0]
-        keys, shared = {it.key for it in entries}, {"deal": deal, "at": iso(job.now_us), "source": source}
+        at_us = max([job.now_us, *(it.at_us + 1 for it in entries if it.key.startswith("lead:"))])
+        keys, shared = {it.key for it in entries}, {"deal": deal, "at": iso(at_us), "source": source}
         if deal.startswith(LEAD_PREFIX):  # What a CRM's deal says is the CRM's to say.
             known = reduce(patch, (it.data for it in sorted(entries) if it.type == "deal"), dict[str, Any]())
             named = {**first.company, "domain": domain} if (domain := domain_of(first)) else first.company

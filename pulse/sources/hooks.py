@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+import structlog
 from fastapi import Request
 
-from ledger.errors import TooLarge
+from ledger.errors import PulseError, TooLarge
 from ledger.times import now_us
 from pulse.reloading import Minder, ThroughRouter
 from pulse.sources.connections import open_source
@@ -16,11 +17,42 @@ from pulse.sources.known import Ledger
 from pulse.sources.polling import Poller
 from pulse.sources.sync import Sync
 from skills.services.settings import Connection
-from skills.services.source import Forged, Hook, Listener
+from skills.services.source import Forged, Hook, Listener, Page
 
 PREFIX = "/v1/hooks/"
 MAX_HOOK_BYTES = 5 * 2**20
-_one_at_a_time = threading.Lock()  # Each is read against what the last one wrote.
+log = structlog.get_logger()
+
+
+class _Turns:
+    """Of one kind of webhook. Each is read against what the last one wrote."""
+
+    def __init__(self) -> None:
+        self._writing, self._following = threading.Lock(), threading.Lock()
+        self._unfinished: Sync | None = None
+
+    def commit(self, sync: Sync, page: Page) -> None:
+        """Trying the whole inbox again can take longer than a sender waits, so that comes after the answer."""
+        with self._writing:
+            sync.commit(page)
+            if earlier := self._unfinished:
+                sync.teaches, sync.settled = sync.teaches or earlier.teaches, sync.settled | earlier.settled
+            self._unfinished = sync
+        if not earlier:
+            threading.Thread(target=self._finish, daemon=True).start()
+
+    def _finish(self) -> None:
+        with self._following:
+            with self._writing:
+                sync, self._unfinished = self._unfinished, None
+            try:
+                if sync:
+                    sync.finish()
+            except PulseError as error:  # Nothing is lost: the next load or poll tries again.
+                log.warning("inbox_not_tried", cause=str(error))
+
+
+_turns = {"docusign": _Turns(), "leads": _Turns()}
 
 
 async def receive(name: str, request: Request, minder: Minder, poller: Poller) -> dict[str, Any]:
@@ -48,9 +80,7 @@ def _take(
     source = open_source(connection)
     if isinstance(source, Listener):
         page = source.receive(hook, Ledger(minder.reader), now_us())
-        with _one_at_a_time:
-            (sync := Sync(connection, minder.reader, writer)).commit(page)
-            sync.finish()
+        _turns[connection.kind].commit(sync := Sync(connection, minder.reader, writer), page)
         return asdict(sync.done)
     if ids := set(source.cues(hook, now_us())):
         cue(ids)

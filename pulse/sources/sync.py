@@ -20,7 +20,7 @@ from pulse.reading import Reader
 from pulse.sources.known import Ledger
 from pulse.writing import Sender
 from skills.services.settings import Connection
-from skills.services.source import Coverage, Cursor, Page, Reporter, Source
+from skills.services.source import Coverage, Page, Reporter, Source
 
 log = structlog.get_logger()
 

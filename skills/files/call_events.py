@@ -62,6 +62,7 @@ def call_events(
             **versions,
         }
         for identity, finding in _identified(found, call.transcript)
+        if MASK not in finding.speaker
     ]
     return [shared | event for event in (text, meeting, *evidence)]
 

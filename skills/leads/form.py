@@ -24,9 +24,11 @@ class LeadForm:
             if hook.body.lstrip().startswith(b"{"):
                 fields = {name: str(it) for name, it in orjson.loads(hook.body).items() if isinstance(it, str | int)}
             else:
-                fields = dict(parse_qsl(hook.body.decode(), strict_parsing=True, max_num_fields=_MAX_FIELDS))
+                fields = dict(parse_qsl(hook.body.decode(), max_num_fields=_MAX_FIELDS))
         except ValueError:
-            raise InvalidInput([Problem("send one lead, as a JSON object or a URL-encoded form.")]) from None
+            fields = {}
+        if not fields or hook.headers.get("content-type", "").startswith("multipart/"):
+            raise InvalidInput([Problem("send one lead, as a JSON object or a URL-encoded form, in UTF-8.")])
         return Page(leads=[lead_of(fields, self._settings.channel)], is_strict=True)
 
     def check(self, known: Known) -> Iterator[Check]:

@@ -1,14 +1,14 @@
 """Grain: recorded calls with people from outside, by polling. A webhook only says which to read at once."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
 import orjson
 import structlog
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from ledger.errors import InvalidInput, TooLarge
 from ledger.times import DAY_US, iso, to_us
@@ -25,6 +25,19 @@ _INCLUDE = {"participants": True, "hubspot": True}
 log = structlog.get_logger()
 
 
+class _Links(BaseModel):
+    hubspot_deal_ids: list[str | int] | None = None
+
+
+class _Recording(BaseModel):
+    """What the poll itself reads of one."""
+
+    id: Annotated[str, Field(min_length=1, max_length=200)]
+    start_datetime: AwareDatetime
+    participants: list[dict[str, Any]] | None = None
+    hubspot: _Links | None = None
+
+
 class Grain:
     def __init__(self, settings: GrainSettings) -> None:
         self._settings = settings
@@ -37,7 +50,7 @@ class Grain:
     def poll(self, cursor: Cursor, cues: Collection[str], known: Known, now_us: int) -> Iterator[Page]:
         began_us = cursor.get("began_us", now_us - self._settings.history_days * DAY_US)
         after_us, read = cursor.get("after_us", began_us), dict(cursor.get("read", {}))
-        listed = {it["id"]: it for it in (*self._recordings(after_us), *self._cued(cues))}
+        listed = {it["id"]: it for it in (*self._recordings(after_us), *self._cued(cues)) if _is_sound(it)}
         due = sorted((it for it in listed.values() if read.get(it["id"], [0, ""])[1] != _links(it)), key=_start_us)
         for first in range(0, len(due), CALLS_A_PAGE):
             calls = []
@@ -46,7 +59,7 @@ class Grain:
                     read[recording["id"]] = [_start_us(recording), _links(recording)]
                     calls += [text] if text else []
             # Calls are read oldest first, so the window can follow them, and the cursor stays small.
-            after_us = max(after_us, _start_us(recording) - OVERLAP_US)
+            after_us = max(after_us, min(_start_us(recording), now_us) - OVERLAP_US)
             read = {key: it for key, it in read.items() if it[0] >= after_us - DAY_US}
             yield Page(calls=calls, cursor={"began_us": began_us, "after_us": after_us, "read": read})
         after_us = max(after_us, (now_us - OVERLAP_US) // DAY_US * DAY_US)
@@ -57,9 +70,8 @@ class Grain:
     def check(self, known: Known) -> Iterator[Check]:
         self._api.json("POST", "/teams", {})
         yield Check("token", True, "accepted")
-        page = self._api.json("POST", "/recordings", {"filter": {"participant_scope": "external"}})
-        count = len(page.get("recordings", ())) if isinstance(page, dict) else 0
-        yield Check("recordings", bool(count), "readable" if count else "it sees no call with people from outside")
+        has_any = any(self._recordings(0))
+        yield Check("recordings", has_any, "readable" if has_any else "it sees no call with people from outside")
 
     def cues(self, hook: Hook, now_us: int) -> Collection[str]:
         """Grain signs nothing, so only the id is taken, and the call is read back with our own token."""
@@ -72,21 +84,26 @@ class Grain:
 
     def _recordings(self, after_us: int) -> Iterator[dict[str, Any]]:
         asked = {"filter": {"after_datetime": iso(after_us), "participant_scope": "external"}, "include": _INCLUDE}
-        followed: set[str | None] = set()
+        followed: set[str] = set()
         while True:
             page = self._api.json("POST", "/recordings", asked)
-            if not isinstance(page, dict) or "recordings" not in page or page.get("cursor") in followed:
+            is_page = isinstance(page, dict) and isinstance(page.get("recordings"), list)
+            if not is_page or str(page.get("cursor")) in followed:
                 raise ServiceError("Grain did not answer with a new page of recordings. Check the connection's `url`.")
             yield from page["recordings"]
             if not page.get("cursor"):
                 return
-            followed.add(page["cursor"])
+            followed.add(str(page["cursor"]))
             asked["cursor"] = page["cursor"]
 
     def _cued(self, cues: Collection[str]) -> Iterator[dict[str, Any]]:
         for cue in cues:
             recording = self._unless_missing("POST", f"/recordings/{_segment(cue)}", {"include": _INCLUDE})
-            if recording and any(it.get("scope") == "external" for it in recording.get("participants") or ()):
+            if (
+                recording
+                and _is_sound(recording)
+                and any(it.get("scope") == "external" for it in recording.get("participants") or ())
+            ):
                 yield recording
 
     def _transcript(self, recording: dict[str, Any]) -> str | None:
@@ -94,6 +111,8 @@ class Grain:
         if not (segments := self._unless_missing("GET", f"/recordings/{_segment(recording['id'])}/transcript")):
             return None
         try:
+            if not isinstance(segments, list):
+                raise ServiceError("Grain did not answer with a transcript. Check the connection's `url`.")
             return read_grain(recording, segments, f"Grain recording {recording['id']}").text
         except (InvalidInput, TooLarge) as error:
             log.warning("skipped", why=str(error))
@@ -108,13 +127,23 @@ class Grain:
             return None
 
 
+def _is_sound(recording: object) -> bool:
+    try:
+        return bool(_Recording.model_validate(recording))
+    except ValidationError as invalid:
+        where = ".".join(map(str, invalid.errors()[0]["loc"]))
+        log.warning("skipped", why=f"Grain sent a recording that cannot be read: see its {where or 'form'}.")
+        return False
+
+
 def _start_us(recording: dict[str, Any]) -> int:
-    return to_us(datetime.fromisoformat(recording["start_datetime"]))
+    return to_us(_Recording.model_validate(recording).start_datetime)
 
 
 def _links(recording: dict[str, Any]) -> str:
     """A call is linked to its deal some time after it ends, and is then read again."""
-    return sha256(repr(sorted((recording.get("hubspot") or {}).get("hubspot_deal_ids") or ())).encode()).hexdigest()[:8]
+    deals = (recording.get("hubspot") or {}).get("hubspot_deal_ids") or ()
+    return sha256(repr(sorted(map(str, deals))).encode()).hexdigest()[:8]
 
 
 def _segment(name: str) -> str:

@@ -184,3 +184,87 @@ def test_every_sample_calendar_is_read_whole(samples):
         assert diary.series and not diary.problems
         entries[path.stem] = diary.entries
     assert list(entries.values()) == [4, 2, 2, 2, 9, 2, 1, 4, 1]
+
+
+@pytest.fixture
+def two(tmp_path, clock, feed, monkeypatch):
+    """Polls one of two reps' feeds, which then holds these entries."""
+    monkeypatch.setenv("KIM_URL", f"{feed.url}/kim.ics")
+    both = settings(FEED, "{kind: calendar, name: kim, url_from: KIM_URL}")
+    desk = Desk(tmp_path, both).send(crm(-5, contacts=contacts(DANA)))
+
+    def poll(name, *entries):
+        feed.feeds["/kim.ics" if name == "kim" else "/secret.ics"] = calendar(*entries)
+        desk.sync(name)
+        return desk
+
+    return poll
+
+
+@pytest.mark.parametrize(("first", "second"), list(permutations(["calendar", "kim"])))
+def test_a_meeting_is_cancelled_once_it_has_left_every_feed(two, first, second):
+    two("calendar", entry("a", 1, ANA, DANA))
+    two("kim", entry("a", 1, ANA, DANA))
+    assert two(first).activity() == at(1, "booking")
+    assert two(second).activity() == at(1, "cancellation")
+
+
+@pytest.mark.parametrize("order", list(permutations(["calendar", "kim"])))
+@pytest.mark.parametrize("answer", ["ACCEPTED", "DECLINED"])
+def test_the_copy_that_shows_the_answers_stands(two, order, answer):
+    copies = {
+        "calendar": entry("a", -1, ANA, f"{DANA} {answer}", changed=-3),
+        "kim": entry("a", -1, ANA, f"{DANA} NEEDS-ACTION"),
+    }
+    for name in order:
+        desk = two(name, copies[name])
+    assert desk.activity() == (at(-1, "booking", "meeting") if answer == "ACCEPTED" else at(-1, "cancellation"))
+
+
+def test_only_the_feed_can_bring_back_a_meeting_that_left_it(two):
+    two("kim", entry("a", 1, ANA, DANA))
+    desk = two("kim")
+    desk.ingest("old.ics", calendar(entry("a", 1, ANA, DANA)))
+    assert desk.activity() == at(1, "cancellation")
+    assert two("kim", entry("a", 1, ANA, DANA)).activity() == at(1, "booking")
+
+
+def test_a_feed_that_begins_to_hide_its_guests_cancels_nothing(two):
+    two("kim", entry("a", 1, ANA, DANA))
+    assert two("kim", entry("a", 1)).activity() == at(1, "booking")
+
+
+def test_a_cancellation_needs_no_guests(desk):
+    desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA)))
+    desk.ingest("a.ics", calendar(*(entry(it, 1, ANA, more=["SEQUENCE:1"]) for it in "ab"), method="CANCEL"))
+    assert (desk.activity(), desk.events("unplaced")) == (at(1, "cancellation"), [])
+
+
+def test_a_meeting_that_was_moved_back_is_not_moved_by_the_edition_between(desk):
+    for sequence, on in ((0, 2), (2, 2), (1, 4)):
+        desk.ingest("a.ics", calendar(entry("a", on, ANA, DANA, more=[f"SEQUENCE:{sequence}"])))
+    assert desk.activity() == at(2, "booking")
+
+
+def test_a_moved_instance_that_is_named_in_utc_keeps_its_day():
+    daily = entry("a", None, more=["DTSTART;TZID=America/Los_Angeles:20260303T170000", "RRULE:FREQ=DAILY;COUNT=2"])
+    moved = entry("a", 5, more=["RECURRENCE-ID:20260304T010000Z"])
+    (series,) = read_calendar(calendar(daily, moved), "", ZoneInfo("UTC"), lambda *_: True, 0, to_us(day(0))).series
+    assert sorted(it.id[-8:] for it in series.meetings) == ["20260303", "20260304"]
+
+
+def test_a_link_makes_no_meeting_of_a_review_among_colleagues_or_a_note_to_oneself(desk):
+    desk.send(crm(-5, deal="901"))
+    link = ["DESCRIPTION:https://app.hubspot.com/contacts/1/deal/901"]
+    review, note = entry("a", 1, ANA, "Kim <kim@seller.example>", more=link), entry("b", 1, more=link)
+    desk.ingest("a.ics", calendar(review, note, entry("c", 2, more=["DESCRIPTION:Pulse deal: 901."])))
+    assert (desk.activity("901"), desk.inbox()) == (at(2, "booking"), [])
+
+
+@pytest.mark.parametrize(("choice", "known"), [("yes", [True]), ("no", [])])
+def test_a_tap_outlasts_a_change_to_the_meeting(desk, choice, known):
+    desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA, title="Kickoff")))
+    desk.tap(next(it for it in desk.questions() if it.startswith("meeting-")), choice)
+    desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA, BO, title="Kickoff", changed=0)))
+    assert desk.known("commercial.kickoffScheduled") == known
+    assert not [it for it in desk.questions() if it.startswith("meeting-")]

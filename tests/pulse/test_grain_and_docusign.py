@@ -127,3 +127,24 @@ def test_an_envelope_with_no_deal_waits_in_its_furthest_state(desk):
         desk.post("docusign", *connect_notice(event, day(-1)))
     desk.place(desk.inbox()[0]["id"], "acme")
     assert list(desk.now()["envelopes"].values()) == ["completed"]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"id": None}, {"id": ["r"]}, {"start_datetime": "soon"}, {"hubspot": "901"}, {"participants": ["Dana"]}],
+)
+def test_a_recording_that_cannot_be_read_does_not_stop_the_rest(desk, grain, fault, monkeypatch):
+    for name in ("bad", "good"):
+        grain.record(name, day(-1), talk(name), [ANA, DANA])
+    page = {"recordings": [grain.recordings["bad"] | fault, None, grain.recordings["good"]]}
+    monkeypatch.setattr(grain, "_page", lambda _: page)
+    desk.sync("grain")
+    assert [it["name"] for it in desk.events("document")] == ["Call good"]
+
+
+def test_a_recording_dated_far_ahead_does_not_hide_later_calls(desk, grain):
+    grain.record("wrong", day(400), talk(1), [ANA, DANA])
+    assert desk.sync("grain").skipped == 1
+    grain.record("next", day(-1), talk(2), [ANA, DANA])
+    desk.sync("grain")
+    assert [it["name"] for it in desk.events("document")] == ["Call next"]

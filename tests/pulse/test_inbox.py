@@ -5,9 +5,12 @@ import re
 import pytest
 
 from ledger.errors import InvalidInput, NotFound
-from ledger.times import to_us
+from ledger.times import iso, to_us
+from ledger.tombstones import Tombstones, tombstone
 from pulse.forgetting import forget, tombstone_for
+from pulse.ingest.files import read_files
 from pulse.ingest.manifests import draft
+from pulse.spellings import other_spellings
 from tests.support.deals import crm, day, event
 from tests.support.desk import ANA, BO, DANA, Desk, at, calendar, contacts, entry
 
@@ -143,3 +146,81 @@ def test_a_drafted_manifest_fills_what_is_certain_and_loads_once_it_is_completed
         ("2026-03-01", ["Ana Ruiz"]),
     ]
     assert desk.ingest("manifest.csv").accepted == 0
+
+
+def test_an_adviser_does_not_draw_another_companys_meeting_to_their_deal(desk):
+    adviser = "Al Fox <al@advisers.example>"
+    desk.send(crm(-50, deal="g", company={"domain": "globex.example"}))
+    desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA, adviser)))
+    desk.ingest("b.ics", calendar(entry("b", 2, ANA, ZED, adviser)))
+    assert (desk.activity(), [it["deal"] for it in desk.inbox()[0]["suggestions"]]) == (at(1, "booking"), ["acme", "g"])
+
+
+def test_a_colleague_who_was_taken_for_a_buyer_does_not_draw_other_calls(desk):
+    desk.ingest("a.txt", call("Ana Ruiz", "Kim Sato", "Bo Li"), deal="acme")
+    desk.ingest("b.txt", call("Ana Ruiz", "Kim Sato", "Zed Arno"))
+    desk.ingest("c.txt", call("Ana Ruiz", "Bo Li"))
+    assert ([it["name"] for it in desk.events("document")], len(desk.inbox())) == (["a.txt", "c.txt"], 1)
+
+
+def test_a_series_that_was_placed_by_hand_stays_there_whatever_it_links_to(desk):
+    def weekly(count):
+        more = ["DESCRIPTION:Pulse deal: gone", f"RRULE:FREQ=WEEKLY;COUNT={count}", f"SEQUENCE:{count}"]
+        return calendar(entry("a", 1, ANA, ZED, more=more))
+
+    desk.ingest("a.ics", weekly(1))
+    desk.send(crm(0, deal="old", deleted=True))
+    with pytest.raises(NotFound, match="deleted"):
+        desk.place(desk.inbox()[0]["id"], "old")
+    desk.place(desk.inbox()[0]["id"], "acme")
+    desk.ingest("a.ics", weekly(2))
+    assert desk.activity() == [*at(1, "booking"), *at(8, "booking")]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
+def test_of_several_editions_in_one_load_the_latest_waits(desk, order):
+    for n in order:
+        (desk.folder / f"{n}.ics").write_text(calendar(entry("a", n + 1, ANA, ZED, more=[f"SEQUENCE:{n}"])))
+    desk.run(lambda job: read_files([desk.folder / f"{n}.ics" for n in order], job))
+    assert [it["at"] for it in desk.inbox()] == [iso(to_us(day(3)))]
+
+
+def test_what_waits_stays_one_item_after_someone_on_it_is_forgotten(desk):
+    people = (ANA, ZED, "Yan Wu <yan@globex.example>")
+    desk.ingest("a.txt", call(*people, words="Our vans are always late and we lose customers.").replace("How do you plan routes today?", "What hurts?"))
+    desk.ingest("a.ics", calendar(entry("a", -1, *people)))
+    forget(desk.store, [tombstone_for(desk.store, ["Zed Arno", "zed@globex.example"])], to_us(day(0)))
+    desk.restart()
+    desk.ingest("deals.jsonl", json.dumps(event("deal", deal="h", contacts=contacts("Al Fox <al@h.example>"))))
+    assert len(desk.inbox()) == 2
+    desk.ingest("deals.jsonl", json.dumps(event("deal", deal="g", company={"domain": "globex.example"})))
+    assert [it["people"] for it in desk.events("activity")] == [["Yan Wu"]] * 3
+    assert {it["speaker"] for it in desk.events("evidence")} == {"Yan Wu"}
+    assert (desk.ingest("a.txt").accepted, desk.job().inbox.shown) == (0, set())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", call(ANA, ZED)),
+        ("a.txt", call(ANA, ZED, DANA)),
+        ("a.ics", calendar(entry("a", 1, ANA, ZED))),
+        ("a.ics", calendar(entry("a", 1, ANA, ZED, DANA))),
+        ("a.jsonl", json.dumps(event("deal", contacts=contacts(DANA, ZED)))),
+    ],
+)
+def test_a_name_and_an_address_that_stand_together_lead_to_each_other(desk, name, text):
+    desk.ingest(name, text)
+    found = [other_spellings(desk.store, Tombstones([tombstone([it], "s")])) for it in contacts(ZED)[0].values()]
+    assert found == [(["zed@globex.example"], []), ([], ["Zed Arno"])]
+
+
+def test_stored_terms_find_what_replay_does_with_the_index_or_without(desk):
+    desk.send(*(crm(-9, deal=f"d{n}", contacts=contacts(f"Al Fox <al@c{n}.example>")) for n in range(100)))
+    desk.host.finish()
+    desk.send(crm(-8, deal="d1", contacts=contacts(ZED)), crm(-8, deal="d2", deleted=True))  # Their records are behind.
+    directory = desk.job().directory
+    expected = [{"d0"}, set(), set(), *({f"d{n}"} for n in range(3, 100))]
+    for _ in range(2):
+        assert [directory.with_address([f"al@c{n}.example"]) for n in range(100)] == expected
+    assert (directory.with_domain(["globex.example"]), directory.owners()) == ({"d1"}, {"Ana Ruiz"})

@@ -129,3 +129,25 @@ def test_a_new_profile_judges_the_deals_that_are_there_and_a_disputed_verdict_st
     assert (verdict["value"], verdict["quote"]) == (False, "Outside the profile: employees 5")
     desk.send(retraction(verdict, 0)).observe()
     assert desk.known("situation.icpFit") == []
+
+
+def test_a_page_on_a_network_is_no_companys_domain_and_either_real_one_finds_the_deal(desk):
+    desk.send(crm(-1, contacts=contacts(DANA)))
+    pages = [f"{it}@gmail.com,https://uk.linkedin.com/in/{it}" for it in ("al", "cy")]
+    load(desk, "\n".join(["Email,Website", *pages, "bo@acme.example,acme-group.example"]))
+    assert sorted(it["contacts"][0]["email"] for it in deals(desk)) == [
+        "al@gmail.com",
+        "cy@gmail.com",
+        "dana@acme.example",
+    ]
+
+
+def test_a_leads_owner_is_no_seller_elsewhere(desk):
+    post(desk, email="dana@acme.example", owner="dana@acme.example")
+    assert not desk.job().all_sellers.has(None, "bo@acme.example")
+
+
+def test_a_company_with_many_people_on_a_list_is_one_event(desk):
+    assert load(desk, "\n".join(["Email", *(f"p{n}@acme.example" for n in range(1_200))])).accepted == 1
+    post(desk, email="p0@acme.example", title="CFO")
+    assert [(len(it["contacts"]), it["contacts"][0]["title"]) for it in deals(desk)] == [(1_000, "CFO")]
