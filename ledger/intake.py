@@ -105,6 +105,10 @@ def explain(error: ErrorDetails) -> str:
         return "this is required."
     if error["type"] == "value_error":
         return str(context["error"])
+    if error["type"] == "union_tag_not_found":
+        return f"this needs a {context['discriminator']}."
+    if error["type"] == "union_tag_invalid":
+        return f"{context['discriminator']} should be one of {context['expected_tags']}, not {_shown(context['tag'])}."
     if error["type"] == "too_short":
         return f"this needs at least {context['min_length']} in the list, and has {context['actual_length']}."
     if error["type"] == "too_long":

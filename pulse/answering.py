@@ -42,7 +42,7 @@ def answer(
     if is_repeat and (choice not in labels or asked[question].is_resting):
         return Loaded(0, 1, [])
     if question not in asked and given and "retracts" not in given[-1].data:
-        undo = f"To take that back, run `pulse dispute {deal} {given[-1].key}`."
+        undo = f"To take that back, run `pulse dispute {deal} {given[-1].key} --by WHO`."
         raise NotFound(f"{question!r} has been answered with {given[-1].data['choice']!r}. {undo}")
     if question not in asked:
         hint = did_you_mean(question, asked) or f" `pulse questions {deal}` lists those that are."

@@ -114,5 +114,7 @@ def people(as_json: Json = False) -> None:
             found.append({"name": it.get("name"), "email": it.get("email"), "role": "rep", "source": it["source"]})
     if as_json:
         text.show_json(found)
+    elif not found:
+        text.show(["Nobody yet. List them under `people` in pulse.yaml, or connect a CRM."])
     else:
         text.show(text.table(("Name", "Email", "Role", "From"), [list(it.values()) for it in found]))

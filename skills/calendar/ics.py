@@ -13,7 +13,16 @@ from icalendar import Calendar, Component
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.times import DAY_US, from_us, to_us
-from skills.calendar.invitations import attendees_of, edition_of, first, is_cancelled, linked_deals, replies_in, settled
+from skills.calendar.invitations import (
+    attendees_of,
+    edition_of,
+    first,
+    is_cancelled,
+    linked_deals,
+    replies_in,
+    settled,
+    stamp_us,
+)
 from skills.calendar.meeting import Attendee, Meeting, Series, series_id
 
 MAX_CHARS = 64_000_000
@@ -22,6 +31,7 @@ AHEAD_DAYS = 180
 _OPENS = re.compile(r"[\s\ufeff]*BEGIN:VCALENDAR", re.I)
 # Exchange sometimes closes the zone's quotes after the time.
 _TIME_IN_ZONE = re.compile(r'^([A-Z-]+;TZID="[^":\r\n]*):(\d{8}T\d{6})"(?=\r?$)', re.M)
+_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]++(?=\r?\n[^ \t]|\r?\n?\Z)")  # Before a fold it is part of the text.
 _FINER_THAN_A_DAY = ("BYMINUTE", "BYSECOND", "BYHOUR")
 Wanted = Callable[[Sequence[Attendee], Sequence[str]], bool]  # Given its attendees, and the deals it links to.
 
@@ -84,10 +94,9 @@ def _calendars(text: str, file: str) -> list[Component]:
         raise InvalidInput([Problem("the calendar is cut off: it does not end with END:VCALENDAR.", file)])
     # This empties the parser's cache of zones: each Outlook has a "Customized Time Zone" of its own.
     icalendar.timezone.tzp.use_zoneinfo()
+    text = _TIME_IN_ZONE.sub(r'\1":\2', _TRAILING_SPACE.sub("", text.lstrip("\ufeff \t\r\n")))
     try:
-        return list(
-            Calendar.from_ical(_TIME_IN_ZONE.sub(r'\1":\2', text.lstrip("\ufeff \t\r\n")).encode(), multiple=True)
-        )
+        return list(Calendar.from_ical(text.encode(), multiple=True))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InvalidInput([Problem(f"not a valid calendar: {str(error)[:200]}", file)]) from None
 
@@ -113,7 +122,7 @@ def _meetings(series: str, events: list[Component], zone: tzinfo, span: tuple[da
                 max(start_us, end_us),
                 attendees_of(event),
                 is_cancelled(event),
-                _moment_us(event["CREATED"].dt, zone) if "CREATED" in event else changed_us,
+                stamp_us(event, "CREATED") or changed_us,
                 changed_us,
                 sequence,
                 replies_in(event),
@@ -128,6 +137,8 @@ def _check(event: Component) -> None:
         raise ValueError("it has no DTSTART.")
     rules = event.get("RRULE", [])
     for rule in rules if isinstance(rules, list) else [rules]:
+        if "FREQ" not in rule:
+            raise ValueError("its RRULE has no FREQ.")
         is_finer = any(len(rule.get(part, ())) > 1 for part in _FINER_THAN_A_DAY)
         if is_finer or rule["FREQ"][0] in ("SECONDLY", "MINUTELY", "HOURLY"):
             raise ValueError("it repeats more often than daily, which is the limit.")

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from icalendar import Component
+from icalendar import Component, vDDDTypes
 
+from ledger.intake import YEARS
 from ledger.times import to_us
 from skills.calendar.meeting import Attendee
 
@@ -27,10 +28,17 @@ def first(component: Component, name: str) -> Any:
 
 def edition_of(event: Component) -> tuple[int, int]:
     """The later edition is the greater. A feed's DTSTAMP is often just the time of asking."""
-    stamp = first(event, "LAST-MODIFIED") or first(event, "DTSTAMP")
-    moment = stamp.dt if stamp else None
-    changed_us = to_us(moment.replace(tzinfo=moment.tzinfo or UTC)) if isinstance(moment, datetime) else 0
-    return max(0, int(first(event, "SEQUENCE") or 0)), max(0, changed_us)
+    sequence = first(event, "SEQUENCE")
+    changed_us = stamp_us(event, "LAST-MODIFIED") or stamp_us(event, "DTSTAMP")
+    return min(max(0, sequence), 2**31) if isinstance(sequence, int) else 0, changed_us
+
+
+def stamp_us(event: Component, name: str) -> int:
+    """0 if it makes no sense, as when Google says that an entry was created in the year 0."""
+    moment = stamp.dt if isinstance(stamp := first(event, name), vDDDTypes) else None
+    if not isinstance(moment, datetime) or moment.year not in YEARS:
+        return 0
+    return max(0, to_us(moment.replace(tzinfo=moment.tzinfo or UTC)))
 
 
 def attendees_of(event: Component) -> tuple[Attendee, ...]:

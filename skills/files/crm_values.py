@@ -92,6 +92,8 @@ def read_domain(cell: str) -> str:
 
 
 def read_count(cell: str) -> int:
+    if re.fullmatch(r"[1-9](?:[.,]\d{1,15})?[eE]\+?0?[1-8]", plain(cell)):  # As a spreadsheet may show it.
+        return round(float(plain(cell).replace(",", ".")))
     if not (found := _COUNT.fullmatch(plain(cell))):
         raise BadCell(cell, "is not a whole number.")
     return int(re.sub(r"\D", "", found[1]))

@@ -1,12 +1,13 @@
 """A lead, from the fields of a form, a list or a command, whatever they are called there."""
 
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from ledger.errors import InvalidInput, Problem
-from skills.files.cells import fold, shown, tidy
+from skills.files.cells import BadCell, fold, shown, tidy
+from skills.files.crm_values import read_count
 from skills.files.participants import EMAIL
 
 Channel = Literal["inbound", "outbound", "referral"]
@@ -28,7 +29,7 @@ _SPELLINGS = {
     "message": "message comments note notes",
 }
 ROLE_OF = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_COUNT = re.compile(r"(\d{1,3}(?:[,.' \u202f]\d{3}){1,2}|\d{1,9})(?:[.,]0{1,2})?")
+_OWN_WORDS = ("situation", "pain", "message")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ def lead_of(fields: Mapping[str, str], channel: Channel) -> Lead:
     said = {
         ROLE_OF[fold(name)]: text for name, cell in fields.items() if fold(name) in ROLE_OF and (text := tidy(cell))
     }
-    if not (email := EMAIL.search(said.get("email", "")[:1_000])):
+    said |= {role: " ".join(text.split())[:400] for role, text in said.items() if role not in _OWN_WORDS}
+    if not (email := EMAIL.search(said.get("email", ""))):
         fault = f"{shown(said['email'])} is not a mail address." if "email" in said else "a lead needs a mail address."
         raise InvalidInput([Problem(fault, field="email")])
     if channel == "referral" and "referred_by" not in said:
@@ -56,8 +58,9 @@ def lead_of(fields: Mapping[str, str], channel: Channel) -> Lead:
     name = said.get("name") or " ".join(said[part] for part in ("first", "last") if part in said)
     contact = {"email": email[0].lower(), "name": name, "title": said.get("title")}
     company: dict[str, Any] = {it: said.get(it) for it in ("domain", "industry", "country")}
-    size = _COUNT.fullmatch(said.get("employees", ""))
-    company |= {"name": said.get("company"), "employees": size and int(re.sub(r"\D", "", size[1]))}
+    company["name"] = said.get("company")
+    with suppress(BadCell, KeyError):
+        company["employees"] = read_count(said["employees"])
     return Lead(
         channel,
         {name: value for name, value in contact.items() if value},

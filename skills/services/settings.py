@@ -3,15 +3,35 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from ledger.editable import Editable
 from ledger.errors import did_you_mean
 from ledger.record.schema import FIELDS
 from roles.brief import Name
 
-Variable = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
-Address = Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
+
+def _unrepeated(pattern: str, advice: str) -> AfterValidator:
+    """What is wrong here is often a secret, so the message leaves it out."""
+
+    def check(given: str) -> str:
+        if not re.fullmatch(pattern, given):
+            raise ValueError(advice)
+        return given
+
+    return AfterValidator(check)
+
+
+def _not_reserved(name: str) -> str:
+    if name in ("rep", "manager", "transcript", "tap", "icp", "inbox"):
+        raise ValueError(f"{name!r} means something else as the source of an event. Choose another name.")
+    return name
+
+
+_NAME_ONE = "give the name of an environment variable, in capitals. The secret goes in that variable, and not here."
+Variable = Annotated[str, _unrepeated(r"[A-Z][A-Z0-9_]*", _NAME_ONE)]
+Address = Annotated[str, _unrepeated(r"https?://[^\s/@]+(/\S*)?", "give an http or https address, with no password.")]
+Source = Annotated[Name, AfterValidator(_not_reserved)]
 Days = Annotated[int, Field(ge=8, le=3_650)]
 
 
@@ -21,7 +41,7 @@ class Polled(Editable):
 
 class HubSpotSettings(Polled):
     kind: Literal["hubspot"]
-    name: Name = "hubspot"
+    name: Source = "hubspot"
     url: Address = "https://api.hubapi.com"
     token_from: Variable = "HUBSPOT_TOKEN"
     secret_from: Variable | None = None  # An app's client secret. Without it no webhook is taken.
@@ -44,7 +64,7 @@ class HubSpotSettings(Polled):
 
 class CalendarSettings(Polled):
     kind: Literal["calendar"]
-    name: Name = "calendar"
+    name: Source = "calendar"
     url_from: Variable
     person: str | None = None  # Whose it is. With nobody, it is taken to hold the whole team's meetings.
     history_days: Days = 90
@@ -52,7 +72,7 @@ class CalendarSettings(Polled):
 
 class GrainSettings(Polled):
     kind: Literal["grain"]
-    name: Name = "grain"
+    name: Source = "grain"
     url: Address = "https://api.grain.com/_/public-api/v2"
     token_from: Variable = "GRAIN_TOKEN"
     hook_token_from: Variable | None = None  # Without it no webhook is taken.
@@ -61,11 +81,11 @@ class GrainSettings(Polled):
 
 class DocuSignSettings(Editable):
     kind: Literal["docusign"]
-    name: Name = "docusign"
+    name: Source = "docusign"
     secret_from: Variable = "DOCUSIGN_CONNECT_KEY"
     deal_field: str = "deal_id"  # The envelope's custom field.
     # An envelope with one of these in its subject is not the contract.
-    not_contracts: list[str] = [
+    not_contracts: list[Annotated[str, Field(min_length=1)]] = [
         "NDA", "MNDA", "non-disclosure", "nondisclosure", "confidentiality", "DPA", "data processing", "BAA", "pilot",
         "trial", "evaluation", "letter of intent", "LOI",
     ]  # fmt: skip
@@ -73,7 +93,7 @@ class DocuSignSettings(Editable):
 
 class LeadSettings(Editable):
     kind: Literal["leads"]
-    name: Name = "leads"
+    name: Source = "leads"
     channel: Literal["inbound", "referral"] = "inbound"
     token_from: Variable = "LEADS_TOKEN"
 

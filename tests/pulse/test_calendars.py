@@ -109,6 +109,7 @@ def test_each_file_has_its_own_customized_zone():
         (calendar(entry("a", None, ANA, DANA, more=["DTSTART:2026-13-45"])), "DTSTART"),
         (calendar(entry("a", 1, ANA, DANA, more=["RRULE:FREQ=SECONDLY"])), "more often than daily"),
         (calendar(entry("a", 1, ANA, DANA, more=["RRULE:FREQ=DAILY;INTERVAL=0"])), "INTERVAL"),
+        (calendar(entry("a", 1, ANA, DANA, more=["RRULE:COUNT=2"])), "no FREQ"),
         ("<html>Sign in</html>", "not a calendar"),
     ],
 )
@@ -234,6 +235,14 @@ def test_a_feed_that_begins_to_hide_its_guests_cancels_nothing(two):
     assert two("kim", entry("a", 1)).activity() == at(1, "booking")
 
 
+@pytest.mark.parametrize(
+    "line", ["CREATED:00001231T000000Z", "LAST-MODIFIED:99991231T000000Z", "SEQUENCE:", f"SEQUENCE:{10**30}"]
+)
+def test_a_senseless_stamp_does_not_lose_the_meeting(desk, line):
+    desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA, more=[line])))
+    assert desk.activity() == at(1, "booking")
+
+
 def test_a_cancellation_needs_no_guests(desk):
     desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA)))
     desk.ingest("a.ics", calendar(*(entry(it, 1, ANA, more=["SEQUENCE:1"]) for it in "ab"), method="CANCEL"))
@@ -268,3 +277,9 @@ def test_a_tap_outlasts_a_change_to_the_meeting(desk, choice, known):
     desk.ingest("a.ics", calendar(entry("a", 1, ANA, DANA, BO, title="Kickoff", changed=0)))
     assert desk.known("commercial.kickoffScheduled") == known
     assert not [it for it in desk.questions() if it.startswith("meeting-")]
+
+
+def test_spaces_at_the_end_of_a_line_count_only_before_a_fold(desk):
+    text = calendar(entry("a", 1, ANA, DANA)).replace("\r\n", "  \r\n").replace("Catch-up", "Catch \r\n up")
+    desk.ingest("a.ics", text)
+    assert [it["title"] for it in desk.events("activity")] == ["Catch up"]

@@ -187,7 +187,12 @@ def test_of_several_editions_in_one_load_the_latest_waits(desk, order):
 
 def test_what_waits_stays_one_item_after_someone_on_it_is_forgotten(desk):
     people = (ANA, ZED, "Yan Wu <yan@globex.example>")
-    desk.ingest("a.txt", call(*people, words="Our vans are always late and we lose customers.").replace("How do you plan routes today?", "What hurts?"))
+    desk.ingest(
+        "a.txt",
+        call(*people, words="Our vans are always late and we lose customers.").replace(
+            "How do you plan routes today?", "What hurts?"
+        ),
+    )
     desk.ingest("a.ics", calendar(entry("a", -1, *people)))
     forget(desk.store, [tombstone_for(desk.store, ["Zed Arno", "zed@globex.example"])], to_us(day(0)))
     desk.restart()

@@ -6,6 +6,7 @@ from ledger.errors import InvalidInput
 from ledger.times import now_us
 from predicates.icp import IdealCustomer
 from pulse.ingest.leads import take_leads
+from skills.leads.lead import lead_of
 from skills.leads.listing import read_leads
 from skills.services.source import Forged
 from tests.support.deals import crm, event, retraction, said
@@ -151,3 +152,9 @@ def test_a_company_with_many_people_on_a_list_is_one_event(desk):
     assert load(desk, "\n".join(["Email", *(f"p{n}@acme.example" for n in range(1_200))])).accepted == 1
     post(desk, email="p0@acme.example", title="CFO")
     assert [(len(it["contacts"]), it["contacts"][0]["title"]) for it in deals(desk)] == [(1_000, "CFO")]
+
+
+@pytest.mark.parametrize(("size", "employees"), [("4.5E+01", 45), ("1 200", 1200), ("50-200", None), ("n/a", None)])
+def test_a_size_is_read_as_a_spreadsheet_writes_it_and_a_name_is_one_line(size, employees):
+    lead = lead_of({"email": "dana@acme.example", "name": "Dana\nOkoye", "employees": size}, "outbound")
+    assert (lead.contact["name"], lead.company.get("employees")) == ("Dana Okoye", employees)

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.errors import InvalidInput, NotFound
-from tests.support.deals import crm, meeting, said, shipped, through, with_json
+from tests.support.deals import crm, meeting, retraction, said, shipped, through, with_json
 from tests.support.desk import Desk
 
 HEARD = {"source": "transcript", "document": "call-1", "model_version": "x-1", "unsure": True}
@@ -62,3 +62,13 @@ def test_a_choice_that_its_field_cannot_hold_is_refused_when_the_rules_load():
     config = with_json(shipped(), "questions", lambda it: it["questions"][0].update(choices={"maybe": "perhaps"}))
     with pytest.raises(InvalidInput, match=r"questions.json.*takes true or false"):
         config.checked()
+
+
+def test_a_wrong_tap_is_told_how_to_take_it_back(desk):
+    desk.send(meeting(-1, "Dana"))
+    desk.tap("relevance")
+    (tapped,) = (it for it in desk.events("evidence") if it.get("answers") == "relevance")
+    with pytest.raises(NotFound, match=f"pulse dispute acme {tapped['key']}"):
+        desk.tap("relevance", "no")
+    desk.send(retraction(tapped, 1))
+    assert desk.tap("relevance", "no").accepted == 1
