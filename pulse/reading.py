@@ -135,6 +135,8 @@ class Reader:
             deal = self.entries(deal)[0].data.get("deal", deal)
         for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM, ARTIFACT_STREAM]:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
+        if not deal and kind in (None, CAP_DENIED):  # A denial says nothing of any rep.
+            yield from map(flatten, self.store.read(COACHING_STREAM, None, [CAP_DENIED]))
 
     def crm_people(self) -> list[dict[str, str]]:
         return crm_people(self.store)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from ledger.events import Entry, Stored, is_history, to_entry
+from ledger.events import NEWS, Entry, Stored, is_history, to_entry
 from ledger.record.contact import is_call
 from ledger.record.course import COURSE_TYPES
 from ledger.record.facts import NOTHING_KNOWN, Facts, World
@@ -12,7 +12,7 @@ from predicates.replay import replay
 from predicates.rules import Rules
 from predicates.standing import assess
 
-DEAL_TYPES = frozenset({"deal", "evidence", "activity", "waiver", "snooze", "owner_changed", *COURSE_TYPES})
+DEAL_TYPES = frozenset({*NEWS, *COURSE_TYPES, "owner_changed"} - {"document"})
 Read = Callable[[Collection[str], Iterable[str]], Iterator[Stored]]
 
 

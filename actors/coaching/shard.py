@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from itertools import count
 from typing import Any
@@ -34,7 +34,7 @@ from ledger.events import (
     to_entry,
 )
 from ledger.store import Store
-from roles.handle import Handle
+from roles.handle import CapDenied, Handle
 
 TYPES = frozenset(kind for kind, stream in STREAM_OF.items() if stream == COACHING_STREAM)
 _CACHE_BYTES = 128 * 2**20
@@ -93,7 +93,7 @@ class CoachShard:
 
     def do_some_chores(self) -> bool:
         """A step of following the deals, then one rep. True if there is more."""
-        if not all(self.handle.may("read", kind) for kind in (*DEAL_TYPES, *WORLD_TYPES, *TYPES)):
+        if not self._may_work:
             return False
         is_behind, now_us, touched = self._follow(), self.handle.clock_us(), self.writer.touched
         touched -= {it for it in touched if it.startswith(RESERVED)}
@@ -108,6 +108,16 @@ class CoachShard:
                 log.exception("rep_not_coached")
             touched.discard(scope)
         return bool(is_behind or touched or self.backlog)
+
+    @cached_property
+    def _may_work(self) -> bool:
+        """Under a brief that grants too little, the denial is recorded once, and it only keeps what it is sent."""
+        try:
+            self.handle.require("read", {*DEAL_TYPES, *WORLD_TYPES, *TYPES})
+            self.handle.require("write", ["notice", "coaching_cursor"])
+        except CapDenied:
+            return False
+        return True
 
     def _attend(self, scope: str) -> None:
         deals, now_us = self._deals(), self.handle.clock_us()

@@ -5,10 +5,9 @@ from typing import Any
 
 from actors.coaching.roster import Roster
 from ledger.events import COACHING_STREAM, Entry, rep_scope
-from ledger.times import from_us
+from pulse.ingest.call_setting import findings
 from pulse.ingest.stored_calls import stored_call
 from pulse.reading import Reader
-from skills.extract.extractor import extract
 from skills.files.adherence import adherence_event, adherence_key, lead_seller
 from skills.files.call_events import Call
 from skills.files.transcript import read_transcript
@@ -25,7 +24,4 @@ def adherence_of(deal: str, document: str, entries: Sequence[Entry], reader: Rea
     rep = Roster.of(reader.store, reader.config).spelling(rep)
     if reader.store.has(COACHING_STREAM, rep_scope(rep), adherence_key(deal, document, stored.revision)):
         return []
-    found = extract(
-        call.transcript, call.sellers, from_us(call.at_us).astimezone(reader.config.rules.basis.zone).date()
-    )
-    return [adherence_event(call, found, speaker, rep, deal, document, stored.revision)]
+    return [adherence_event(call, findings(call, reader.config), speaker, rep, deal, document, stored.revision)]

@@ -19,6 +19,10 @@ reads:
   - activity
   - waiver
   - snooze
+  - quote
+  - approval
+  - invoice
+  - reading
   - human_ack
   - merge
   - handoff
@@ -34,6 +38,8 @@ reads:
   - rep_notice
   - concern_noted
   - band_noted
+  - lead_opened
+  - seeded
   - lead_opened
   - seeded
   - source_heartbeat

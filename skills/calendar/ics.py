@@ -13,7 +13,16 @@ from icalendar import Calendar, Component
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.times import DAY_US, from_us, to_us
-from skills.calendar.invitations import attendees_of, edition_of, first, linked_deals, settled
+from skills.calendar.invitations import (
+    attendees_of,
+    edition_of,
+    first,
+    is_cancelled,
+    linked_deals,
+    replies_in,
+    settled,
+    stamp_us,
+)
 from skills.calendar.meeting import Attendee, Meeting, Series, series_id
 
 MAX_CHARS = 64_000_000
@@ -22,6 +31,7 @@ AHEAD_DAYS = 180
 _OPENS = re.compile(r"[\s\ufeff]*BEGIN:VCALENDAR", re.I)
 # Exchange sometimes closes the zone's quotes after the time.
 _TIME_IN_ZONE = re.compile(r'^([A-Z-]+;TZID="[^":\r\n]*):(\d{8}T\d{6})"(?=\r?$)', re.M)
+_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]++(?=\r?\n[^ \t]|\r?\n?\Z)")  # Before a fold it is part of the text.
 _FINER_THAN_A_DAY = ("BYMINUTE", "BYSECOND", "BYHOUR")
 Wanted = Callable[[Sequence[Attendee], Sequence[str]], bool]  # Given its attendees, and the deals it links to.
 
@@ -57,7 +67,8 @@ def read_calendar(text: str, file: str, zone: tzinfo, wanted: Wanted, since_us: 
             people = [person for event in events for person in attendees_of(event)]
             deals = tuple(dict.fromkeys(deal for event in events for deal in linked_deals(event)))
             diary.attendees += len(people)
-            if not events or not wanted(people, deals):
+            # A cancellation need not list the guests.
+            if not events or not (wanted(people, deals) or all(map(is_cancelled, events))):
                 diary.passed_over += 1
                 continue
             span = from_us(max(since_us, DAY_US)), from_us(now_us + AHEAD_DAYS * DAY_US)
@@ -83,10 +94,9 @@ def _calendars(text: str, file: str) -> list[Component]:
         raise InvalidInput([Problem("the calendar is cut off: it does not end with END:VCALENDAR.", file)])
     # This empties the parser's cache of zones: each Outlook has a "Customized Time Zone" of its own.
     icalendar.timezone.tzp.use_zoneinfo()
+    text = _TIME_IN_ZONE.sub(r'\1":\2', _TRAILING_SPACE.sub("", text.lstrip("\ufeff \t\r\n")))
     try:
-        return list(
-            Calendar.from_ical(_TIME_IN_ZONE.sub(r'\1":\2', text.lstrip("\ufeff \t\r\n")).encode(), multiple=True)
-        )
+        return list(Calendar.from_ical(text.encode(), multiple=True))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InvalidInput([Problem(f"not a valid calendar: {str(error)[:200]}", file)]) from None
 
@@ -100,20 +110,22 @@ def _meetings(series: str, events: list[Component], zone: tzinfo, span: tuple[da
     recurs = any(name in event for event in events for name in ("RRULE", "RDATE", "RECURRENCE-ID"))
     # A single meeting counts however far ahead it is.
     found: Any = recurring_ical_events.of(calendar).between(*span) if recurs else calendar.events
+    own_zone = next((getattr(it.start, "tzinfo", None) for it in calendar.events if "RRULE" in it), None)
     for event in found:
         start_us, end_us = (_moment_us(it, zone) for it in (event.start, event.end))
         sequence, changed_us = edition_of(event)
         if end_us >= to_us(span[0]):
             yield Meeting(
-                f"{series}/{event['RECURRENCE-ID'].dt:%Y%m%d}" if recurs else series,
+                f"{series}/{_day(event['RECURRENCE-ID'].dt, own_zone)}" if recurs else series,
                 " ".join(str(first(event, "SUMMARY") or "").split())[:1_000],
                 start_us,
                 max(start_us, end_us),
                 attendees_of(event),
-                str(first(event, "STATUS")).strip().upper() == "CANCELLED",
-                _moment_us(event["CREATED"].dt, zone) if "CREATED" in event else changed_us,
+                is_cancelled(event),
+                stamp_us(event, "CREATED") or changed_us,
                 changed_us,
                 sequence,
+                replies_in(event),
             )
 
 
@@ -121,15 +133,24 @@ def _check(event: Component) -> None:
     for name, why in event.errors:
         if name is None or name.upper() in ("DTSTART", "DTEND", "RRULE", "EXDATE", "RECURRENCE-ID", "ATTENDEE"):
             raise ValueError(f"{name or 'a line'}: {why}")
-    if "DTSTART" not in event and str(first(event, "STATUS")).upper() != "CANCELLED":
+    if "DTSTART" not in event and not is_cancelled(event):
         raise ValueError("it has no DTSTART.")
     rules = event.get("RRULE", [])
     for rule in rules if isinstance(rules, list) else [rules]:
+        if "FREQ" not in rule:
+            raise ValueError("its RRULE has no FREQ.")
         is_finer = any(len(rule.get(part, ())) > 1 for part in _FINER_THAN_A_DAY)
         if is_finer or rule["FREQ"][0] in ("SECONDLY", "MINUTELY", "HOURLY"):
             raise ValueError("it repeats more often than daily, which is the limit.")
         if min(rule.get("INTERVAL", [1])) < 1:
             raise ValueError("its INTERVAL is less than 1.")
+
+
+def _day(instance: date | datetime, zone: tzinfo | None) -> str:
+    """A moved instance may be named in UTC, where it is already the next day."""
+    if zone and isinstance(instance, datetime) and instance.tzinfo:
+        instance = instance.astimezone(zone)
+    return f"{instance:%Y%m%d}"
 
 
 def _moment_us(given: date | datetime, zone: tzinfo) -> int:

@@ -257,3 +257,10 @@ def test_a_transcript_is_scored_once_for_the_deals_owner(desk):
         desk.ingest("a.txt", "\n".join(["Date: 2026-03-03", "", *lines]), deal="acme", reps=("Kim",))
     (call,) = desk.at(1).private("call_scored")
     assert (call["rep"], call["talk_share"], call["techniques"]) == ("ana@x.example", 0.01, {"ask.impact": 1})
+
+
+def test_a_brief_that_grants_too_little_stops_coaching_with_one_denial_on_record(desk):
+    name = "roles/coaching.yaml"
+    desk.reconfigure(Config(desk.config.texts | {name: desk.config.texts[name].replace("  - evidence\n", "", 1)}))
+    desk.call(0).call(1)
+    assert ([it["capability"] for it in desk.events("cap_denied")], desk.private("letter")) == (["read:evidence"], [])
