@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from actors.coaching.hours import Hours
 from actors.config import Config
-from ledger.events import WORKSPACE_STREAM, to_entry
+from actors.letters import crm_people
 from ledger.record.persons import name_words
 from ledger.store import Store
 
@@ -26,8 +26,7 @@ class Roster:
 
     @classmethod
     def of(cls, store: Store, config: Config) -> "Roster":
-        lists = store.latest(WORKSPACE_STREAM, "crm_people")
-        return cls(config, (it for each in lists for it in to_entry(each).data.get("people", ())))
+        return cls(config, crm_people(store))
 
     def spelling(self, name: str) -> str:
         return self._spelling.get(name_words(name), name)
