@@ -144,7 +144,8 @@ def test_a_persona_slices_the_record_and_not_the_gates(pulse):
     whole, sliced = pulse.json("deal", "acme"), pulse.json("deal", "acme", "--persona", "decider")
     assert (sliced["gates"], sliced["stage"]) == (whole["gates"], whole["stage"])
     assert [it["fields"]["situation.icpFit"]["status"] for it in (whole, sliced)] == ["verified_present", "unknown"]
-    assert "to confirm\n  commercial.proposalAccepted: we will take it" in pulse.ok("deal", "acme")
+    asked = f"Has the buyer accepted the proposal? yes | no  [{heard['key']}]\n    dana: “we will take it”"
+    assert asked in pulse.ok("deal", "acme")
 
 
 @pytest.mark.parametrize(
