@@ -1,7 +1,10 @@
 """A deal that is well under way, and the artifact commands in this process against a fake model."""
 
 import json
+import sys
+from functools import cache
 
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from pulse.cli import app
@@ -44,6 +47,11 @@ def acme(on=0, deal="acme"):
     ]  # fmt: skip
 
 
+@cache
+def _command():
+    return get_command(app)
+
+
 class Studio:
     """PULSE_HOME has to name `home`."""
 
@@ -51,9 +59,10 @@ class Studio:
         self.folder, self.home = folder, folder / "home"
 
     def run(self, *arguments):
-        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return done.stdout
+        with CliRunner().isolation() as (out, *_):
+            assert not _command().main(list(map(str, arguments)), standalone_mode=False)
+            sys.stdout.flush()
+            return out.getvalue().decode()
 
     def json(self, *arguments):
         return json.loads(self.run(*arguments, "--json"))
