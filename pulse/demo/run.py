@@ -33,6 +33,7 @@ def run_demo(port: int, once: bool) -> None:
             ["status"],
             ["deals", "--all"],
             ["deal", STORY],
+            ["coach", "calls", "--rep", REP, "--last", "1"],
         ]
 
         def tour(url: str) -> bool:
