@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test chaos lint setup pins
+.PHONY: demo test chaos lint setup pins encoder train
 
 demo: $(READY)
 	@$(BIN)/pulse demo --once
@@ -27,7 +27,16 @@ $(READY): pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
+	@$(BIN)/python -m skills.extract.encoder || echo "Calls are read without the sentence encoder until it can be had: see docs/extractor.md."
 	@touch $@
+
+# Downloads the sentence encoder unless it is in the cache, and fails if it cannot.
+encoder: $(READY)
+	$(BIN)/python -m skills.extract.encoder
+
+# Rewrites skills/extract/weights.npz. With one thread, sums come out the same on every run.
+train: $(READY)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training.train
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:

@@ -76,7 +76,8 @@ def outcome_of(config: Config, case: Case) -> dict[str, Any]:
         basis = replace(policy.rules.basis, stages=StageMap(stages=case.stages))
         policy = replace(policy, rules=replace(policy.rules, basis=basis))
     deal = standing_afresh(policy, _DEAL, entries, now_us, World(case.covered_days))
-    heard = {it.data["field"] for it in entries if "model_version" in it.data and "field" in it.data}
+    sure = [it.data for it in entries if "model_version" in it.data and not it.data.get("unsure")]
+    heard = {it["field"] for it in sure if "field" in it}
     return verdicts(deal, config.policy) | {"heard": {field: field in heard for field in case.expect.heard}}
 
 

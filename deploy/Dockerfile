@@ -14,6 +14,8 @@ RUN pip install --no-cache-dir --constraint requirements.txt '.[cluster]'
 
 USER 1000
 WORKDIR /home/pulse
+# Into this user's cache, so that a pod needs no way out to the model hub.
+RUN python -m skills.extract.encoder
 ENV RAY_USAGE_STATS_ENABLED=0
 EXPOSE 8710
 # KubeRay replaces this with `ray start`.

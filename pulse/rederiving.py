@@ -70,7 +70,7 @@ def _readings(deal: str, entries: list[Entry], reader: Reader, done: Rederived) 
         it.data["document"] for it in entries if it.type == "document" and it.data["source"] == "transcript"
     }:
         stored = stored_call(document, entries)
-        if stored and stored.meeting and stored.text and stored.is_by_another_extractor:
+        if stored and stored.meeting and stored.text and stored.is_outdated:
             try:
                 yield read_again(stored, document, deal, reader.config)
                 done.calls += 1

@@ -19,7 +19,8 @@ from pulse.workspace import Workspace
 def run_demo(port: int, once: bool) -> None:
     # The invented company must never reach a real ledger or cluster.
     for name in [name for name in os.environ if name.startswith("PULSE_") or name == "RAY_ADDRESS"]:
-        del os.environ[name]
+        if name != "PULSE_ENCODER":
+            del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="pulse-demo-") as folder:
         home, now = Path(folder), datetime.now(UTC)
         written = company_files(now)

@@ -11,7 +11,7 @@ from ledger.events import Entry, to_entry
 from ledger.intake import admit
 from ledger.times import DAY_US
 from ledger.tombstones import MASK
-from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION
+from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION, model_version
 from skills.files.transcript import Transcript, read_transcript
 from skills.files.turns import words_of
 
@@ -53,8 +53,16 @@ class StoredCall:
 
     @property
     def is_by_another_extractor(self) -> bool:
-        return any(
-            (entry.data.get("model_version"), entry.data.get("prompt_version")) != (MODEL_VERSION, PROMPT_VERSION)
+        return not self._is_by(model_version())
+
+    @property
+    def is_outdated(self) -> bool:
+        """A reading made with the sentence encoder never gives way to one made without."""
+        return not self._is_by(MODEL_VERSION) and self.is_by_another_extractor
+
+    def _is_by(self, version: str) -> bool:
+        return all(
+            (entry.data.get("model_version"), entry.data.get("prompt_version")) == (version, PROMPT_VERSION)
             for entry in self.entries
             if entry.type == "document"
         )

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from text_to_num import alpha2digit
 
-from skills.extract.cues import cues
+from skills.extract.linear import Features, Head
+from skills.files.turns import Turn
 
-# Speech with no full stops is cut here, which bounds both a finding's length and the work of each pattern.
+# Bounds both a finding's length and the work of each pattern.
 MAX_SENTENCE_CHARS = 600
+# Speech with no full stops is cut into clauses of this many words.
+MIN_CLAUSE_WORDS, MAX_CLAUSE_WORDS = 4, 40
 
 _END = re.compile(r"(?<![.?!…])[.?!…]++[\"'”’)]?(?=\s|$)")
 _ABBREVIATION = re.compile(
@@ -41,6 +45,7 @@ _REWRITES = [
 ]
 _SPOKEN_YEAR = re.compile(r"\b20 ([23]\d)\b(?! (?:percent|people|hours|days|minutes))")
 _ROUND_NUMBER = re.compile(r"\ba (?=100+\b)")
+_INNER_MARK = re.compile(r"[,;:—] ")
 _CLAUSE_BREAK = re.compile(r",? (?=but )|, (?=(?:and|so|because|which|then|though|although) )")
 
 
@@ -52,9 +57,10 @@ class Sentence:
     plain: str
 
 
-def sentences_of(turn_text: str) -> list[Sentence]:
+def sentences_of(turn_text: str, stops: Head) -> list[Sentence]:
+    """`stops` knows where a sentence would end in speech that has no punctuation."""
     sentences = []
-    for start, end in _bounds(turn_text):
+    for start, end in _bounds(turn_text, stops):
         written = turn_text[start:end]
         if stripped := written.strip():
             left = start + len(written) - len(written.lstrip())
@@ -75,30 +81,52 @@ def clauses_of(plain: str) -> list[str]:
     return _CLAUSE_BREAK.split(plain)
 
 
-def guards_of(sentences: list[Sentence]) -> list[frozenset[str]]:
-    """For each sentence of a turn, the reasons why it may not be a fact about the speaker's own present."""
-    raised: list[frozenset[str]] = []
-    for sentence in sentences:
-        names = {name for name, pattern in cues().guards.items() if pattern.search(sentence.plain)}
-        if raised and cues().turns["same_story"].search(sentence.plain):
-            names |= raised[-1] & {"other_company", "hypothetical", "sellers_claim"}
-        raised.append(frozenset(names))
-    # "It was a mess. We fixed that." takes the first sentence back.
-    for index in range(len(sentences) - 1):
-        if "solved" in raised[index + 1] and cues().turns["takes_back"].search(sentences[index + 1].plain):
-            raised[index] |= {"solved"}
-    return raised
+def quoted(text: str, turn: Turn, sentence: Sentence, words: str) -> tuple[int, int]:
+    """Where the file has the sentence; or, if cue times cut it up, the part with the words, else with most text."""
+    spans, wanted = turn.spans(sentence.start, sentence.end), plain_form(words)
+
+    def weight(span: tuple[int, int]) -> tuple[bool, int]:
+        plain = plain_form(text[span[0] : span[1]])
+        return wanted in plain, len(plain)
+
+    return max(spans, key=weight) if len(spans) > 1 else spans[0]
 
 
-def _bounds(text: str) -> Iterator[tuple[int, int]]:
-    ends = [m.end() for m in _END.finditer(text) if not _ABBREVIATION.search(text, max(m.end() - 8, 0), m.end())]
-    start = 0
-    for end in [*ends, len(text)]:
-        while end - start > MAX_SENTENCE_CHARS:
-            limit = start + MAX_SENTENCE_CHARS
-            space = text.rfind(" ", start + MAX_SENTENCE_CHARS // 2, limit)
-            cut = space if space > 0 else limit
-            yield start, cut
-            start = cut
-        yield start, end
-        start = end
+def stops_in(text: str) -> list[int]:
+    """Where punctuation ends a sentence."""
+    return [m.end() for m in _END.finditer(text) if not _ABBREVIATION.search(text, max(m.end() - 8, 0), m.end())]
+
+
+def around(words: Sequence[str], index: int) -> Features:
+    """A word's neighbours, singly and in twos and threes."""
+    near = [words[at] if 0 <= at < len(words) else "|" for at in range(index - 3, index + 3)]
+    return {f"{at}{size} {' '.join(near[at : at + size])}": 1 for size in (1, 2, 3) for at in range(7 - size)}
+
+
+def _bounds(text: str, stops: Head) -> Iterator[tuple[int, int]]:
+    for first, last in pairwise([0, *stops_in(text), len(text)]):
+        for start, end in pairwise([first, *_unmarked_stops(text, first, last, stops), last]):
+            while end - start > MAX_SENTENCE_CHARS:
+                limit = start + MAX_SENTENCE_CHARS
+                space = text.rfind(" ", start + MAX_SENTENCE_CHARS // 2, limit)
+                cut = space if space > 0 else limit
+                yield start, cut
+                start = cut
+            yield start, end
+
+
+def _unmarked_stops(text: str, start: int, end: int, stops: Head) -> Iterator[int]:
+    said = text[start:end]
+    found = list(re.finditer(r"\S+", said))
+    is_punctuated = _END.search(said) or _INNER_MARK.search(said)
+    if len(found) < (1.5 * MAX_CLAUSE_WORDS if is_punctuated else 2 * MIN_CLAUSE_WORDS):
+        return
+    words = [word[0].lower().replace("’", "'").strip(",;:") for word in found]
+    odds = [float(stops.logit(around(words, index))[0]) for index in range(len(words))]
+    at = 0
+    while gaps := range(at + MIN_CLAUSE_WORDS, min(at + MAX_CLAUSE_WORDS, len(words) - MIN_CLAUSE_WORDS) + 1):
+        likely = next((gap for gap in gaps if odds[gap] > 0), None)
+        if not likely and len(words) - at <= MAX_CLAUSE_WORDS:
+            return
+        at = likely or max(gaps, key=odds.__getitem__)
+        yield start + found[at].start()

@@ -17,6 +17,17 @@ _NOT_A_COUNT = r"(?![\d:%]|[.,]\d| (?:percent|people|hours|days|weeks|months|tim
 _DAY = rf"(?P<day>\d\d?)(?:st|nd|rd|th)?\b{_NOT_A_COUNT}"
 _YEAR = r"(?:,? (?:of |in )?(?P<year>20\d\d|(?:next|this|last) year)\b)?"
 _PART = r"(?:(?P<part>end|start|beginning|middle|mid|early|late)(?: of)?[ -])?(?:the )?(?:(?P<which>next|this) )?"
+_SPAN = r"(?:about |just |exactly |only )?(?P<count>\d{1,3}|a) (?P<unit>day|week|fortnight|month|year)s?\b"
+_WEEKDAYS = [names[1].lower() for names in parserinfo.WEEKDAYS]
+_WEEKDAY = "(?P<weekday>" + "|".join(_WEEKDAYS) + r")\b"
+# Only those that fall on one day in every year and country. The longer name of a pair comes first.
+_HOLIDAYS = {
+    "christmas eve": ("12", "24"),
+    "christmas": ("12", "25"),
+    "new year's eve": ("12", "31"),
+    "new year's day": ("1", "1"),
+    "halloween": ("10", "31"),
+}
 # The first to claim some words keeps them, so the more exact come first.
 _FORMS = [
     re.compile(rf"\b{form}")
@@ -25,17 +36,30 @@ _FORMS = [
         r"(?P<one>\d\d?)/(?P<other>\d\d?)/(?P<year>20\d\d)\b",
         rf"{_MONTH} (?:the )?{_DAY}{_YEAR}",
         rf"{_DAY} (?:of )?{_MONTH}{_YEAR}",
+        rf"{_DAY} of (?:the )?(?P<which>next|this) month\b",
+        rf"(?P<holiday>{'|'.join(_HOLIDAYS)})\b{_YEAR}",
         rf"{_PART}{_MONTH}{_YEAR}",
         rf"{_PART}(?:q ?(?P<quarter>[1-4])\b|(?P<nth_quarter>[1-4])(?:st|nd|rd|th) quarter){_YEAR}",
         r"end of (?:the )?(?:(?P<which>next|this) )?(?:calendar )?(?P<period>month|quarter|year)\b",
         r"(?P<period>month|quarter|year)[ -]end\b(?! (?:close|report|process))",
         r"(?P<which>next) (?P<period>month|quarter)\b",
         r"end of (?P<whole_year>20\d\d)\b",
-        r"(?:in|within) (?P<count>\d{1,3}) (?P<unit>days|weeks|months)\b(?! of)",
+        rf"{_SPAN} (?:from|of) (?:today|now)\b",
+        rf"(?:in|within|inside|(?:we have|got|given us|gave us|gives us)(?: only)?) {_SPAN}(?! (?:of|ago|a|per)\b)",
+        rf"{_SPAN}(?:'s?)? (?:away|time|left|to go)\b",
+        r"(?:by|on|before|until|till|is) the (?P<day>\d\d?)(?:st|nd|rd|th)(?=[,.?!]|$| (?:so|and|or|because|at the)\b)",
+        rf"(?:by|before|until|till|this|this coming) {_WEEKDAY}(?!,? (?:(?:the )?\d|week|next|after|{_MONTH}))",
     )
 ]
 # "May" and "march" are verbs too, and a short name such as "Jan" may be a person.
 _BARE_MONTH_NEEDS = re.compile(r"\b(?:in|by|before|until|till|through|to|for|from|not|is|now) $")
+_UNITS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "fortnight": relativedelta(weeks=2),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
 _PERIOD_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
@@ -46,7 +70,7 @@ class Mention:
     day: date
     exact: bool  # False when only a month or a longer period was named.
     by_the_calendar: bool  # False for quarters and years, which a company may count its own way.
-    counted: bool  # "In six weeks", which may as well be how long something takes.
+    monthless: bool = False  # "The 15th" or "by Friday", taken to be the next such day.
 
 
 def mentions(plain: str, call_date: date) -> list[Mention]:
@@ -65,8 +89,15 @@ def _mentions(plain: str, call_date: date) -> Iterator[Mention]:
                 day = _resolve(parts, call_date)
             except ValueError:  # No such day, or one that can be read two ways.
                 continue
-            exact, by_the_calendar = bool(parts.keys() & {"day", "one"}), bool(parts.keys() & {"month", "one"})
-            yield Mention(match.start(), match.end(), day, exact, by_the_calendar, "count" in parts)
+            exact = bool(parts.keys() & {"day", "one", "weekday"})
+            yield Mention(
+                match.start(),
+                match.end(),
+                day,
+                exact,
+                exact or bool(parts.keys() & {"month", "holiday"}),
+                parts.keys() <= {"day", "weekday"},
+            )
 
 
 def _is_another_word(parts: dict[str, str], before: str) -> bool:
@@ -77,9 +108,16 @@ def _is_another_word(parts: dict[str, str], before: str) -> bool:
 
 def _resolve(parts: dict[str, str], call_date: date) -> date:
     if "count" in parts:
-        count = int(parts["count"])
-        ahead = {"days": relativedelta(days=count), "weeks": relativedelta(weeks=count)}
-        return call_date + ahead.get(parts["unit"], relativedelta(months=count))
+        return call_date + _UNITS[parts["unit"]] * (1 if parts["count"] == "a" else int(parts["count"]))
+    if "weekday" in parts:
+        return call_date + relativedelta(days=1, weekday=_WEEKDAYS.index(parts["weekday"]))
+    if "holiday" in parts:
+        parts = parts | dict(zip(("month", "day"), _HOLIDAYS[parts["holiday"]], strict=True))
+    if "day" in parts and "month" not in parts:
+        day, which = int(parts["day"]), parts.get("which")
+        return (call_date + relativedelta(months=int(which == "next" if which else day < call_date.day))).replace(
+            day=day
+        )
     if "whole_year" in parts:
         return date(int(parts["whole_year"]), 12, 31)
     if "period" in parts:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.times import iso
 from ledger.tombstones import MASK
-from skills.extract.extractor import MODEL_VERSION, PROMPT_VERSION, Extraction, Finding
+from skills.extract.extractor import PROMPT_VERSION, Extraction, Finding
 from skills.files.transcript import Transcript
 from skills.files.turns import words_of
 
@@ -30,7 +30,7 @@ def call_events(
     document = document or document_id(call.transcript)
     prefix = f"{document}.{revision}" if revision else document
     shared = {"deal": deal, "at": iso(call.at_us), "source": "transcript", "document": document, "revision": revision}
-    versions = {"model_version": MODEL_VERSION, "prompt_version": PROMPT_VERSION}
+    versions = {"model_version": found.model_version, "prompt_version": PROMPT_VERSION}
     text: dict[str, Any] = {
         "type": "document",
         "key": f"{prefix}:text",

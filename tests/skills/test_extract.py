@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from skills.extract.extractor import Extraction, extract
+from skills.extract.extractor import Extraction, Finding, extract
 from skills.files.transcript import read_transcript
 
 CALL_DATE = date(2026, 10, 6)
@@ -15,8 +15,12 @@ def heard(*turns: str) -> Extraction:
     return extract(read_transcript(text, "call.txt"), frozenset({"Ines Moreau"}), CALL_DATE)
 
 
+def sure(*turns: str) -> list[Finding]:
+    return [finding for finding in heard(*turns).evidence if not finding.unsure]
+
+
 def values(field: str, *turns: str) -> list[str | bool | None]:
-    return [finding.value for finding in heard(*turns).evidence if finding.field == field]
+    return [finding.value for finding in sure(*turns) if finding.field == field]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,6 @@ def test_what_a_buyer_plainly_states_is_evidence_and_the_same_words_from_a_selle
         "I'm not leaving the company.",
         "I'm leaving that up to the team.",
         "I'm not the decision maker.",
-        "She is the decision maker.",
         "We are not evaluating Zentrix.",
         "We were considering Zentrix, but we ruled them out.",
         "We would never build it ourselves.",
@@ -82,7 +85,7 @@ def test_what_a_buyer_plainly_states_is_evidence_and_the_same_words_from_a_selle
     ],
 )
 def test_what_is_denied_imagined_asked_solved_or_someone_elses_is_not_evidence(said: str) -> None:
-    assert heard(NO_QUESTION, said).evidence == ()
+    assert sure(NO_QUESTION, said) == []
 
 
 def test_a_bare_figure_is_impact_only_as_the_answer_to_a_question_about_cost() -> None:
@@ -212,9 +215,27 @@ def test_a_role_is_present_when_its_holder_says_so(said: str, role: str) -> None
     assert values("decision.rolesPresent", NO_QUESTION, said, "Good.", said) == [role]
 
 
+def test_someone_elses_role_is_a_step_in_deciding_and_not_a_role_present() -> None:
+    assert [one.field for one in sure(NO_QUESTION, "She is the decision maker.")] == ["decision.process"]
+
+
+@pytest.mark.parametrize(
+    ("field", "asked", "said"),
+    [
+        ("decision.sponsorship", "Who is behind it?", "Our chief executive is sponsoring the project herself."),
+        ("decision.mapConfirmed", "Does that plan work?", "Yes, we agree to the plan, with those dates and owners."),
+    ],
+)
+def test_what_would_pass_a_gate_by_itself_is_only_offered(field: str, asked: str, said: str) -> None:
+    assert [(one.value, one.unsure) for one in heard(asked, said).evidence if one.field == field] == [(True, True)]
+
+
 def test_a_buyers_yes_never_sets_a_commercial_field() -> None:
     found = heard("Here is the proposal. The price is $40,000 a year.", "We accept the proposal and I've signed it.")
-    assert (found.evidence, found.topics) == ((), frozenset({"pricing"}))
+    assert [(one.field, one.value, one.unsure) for one in found.evidence] == [
+        ("commercial.proposalAccepted", True, True)
+    ]
+    assert found.topics == {"pricing"}
 
 
 def test_what_a_problem_costs_is_not_talk_of_price() -> None:

@@ -5,13 +5,12 @@ from datetime import date, timedelta
 
 from skills.extract.deadlines import DateClaim, standing
 from skills.extract.extractor import extract
-from skills.extract.sentences import Sentence
 from skills.extract.spoken_dates import Mention
 from skills.files.transcript import read_transcript
 
 
 def claim(day, exact=True, stance="states"):
-    return DateClaim(0, Sentence(0, 0, "", ""), Mention(0, 0, day, exact, True, False), stance)
+    return DateClaim(0, Mention(0, 0, day, exact, True), stance)
 
 
 def test_tens_of_thousands_of_dates_are_settled_at_once():

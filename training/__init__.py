@@ -1,0 +1,1 @@
+"""Trains the extractor's heads on the calls in `calls/`."""
