@@ -69,10 +69,9 @@ class Systems(ExitStack):
         }
 
     def open_deal(self):
-        at = f"{ago(12):%Y-%m-%dT%H:%M:%SZ}"
-        self.crm.deal(901, at, dealname="Acme routes", amount="90000", hubspot_owner_id="77")
-        self.crm.put("contacts", 55, at, firstname="Dana", lastname="Okoye", email="dana@acme.example")
-        self.crm.put("companies", 31, at, name="Acme", domain="acme.example", numberofemployees="400")
+        self.crm.deal(901, dealname="Acme routes", amount="90000", hubspot_owner_id="77")
+        self.crm.put("contacts", 55, firstname="Dana", lastname="Okoye", email="dana@acme.example")
+        self.crm.put("companies", 31, name="Acme", domain="acme.example", numberofemployees="400")
         self.crm.link("deals", 901, contacts=[55], companies=[31])
 
     def book(self, title, days_ago, *guests):
@@ -82,9 +81,9 @@ class Systems(ExitStack):
         self.vendors.feeds["/ana.ics"] = calendar(*self._meetings)
 
     def hold_discovery(self):
-        self.book("Discovery", 10, DANA, BO)
+        self.book("Discovery", 5, DANA, BO)
         words = DISCOVERY.format(deadline=f"{ago(-150):%B} {ago(-150).day}")
-        self.vendors.record("discovery", ago(10), words.split("\n"), [ANA, DANA, BO])
+        self.vendors.record("discovery", ago(5), words.split("\n"), [ANA, DANA, BO])
 
     def hold_workshop(self):
         self.book("Criteria workshop", 3, DANA, BO, CFO)
