@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from ledger.times import from_us, parse_us
 from skills.deliver.letter import Button, Letter, Section
 
-_CONCERNS = {
+CONCERNS = {
     "committed_deal_regressed": "It is in commit, and a gate that it passed no longer holds.",
     "contradictions": "What is known about it keeps contradicting itself.",
     "large_deal_dropped": "It is one of the largest deals, and its forecast band has dropped.",
@@ -45,4 +45,4 @@ def _about_deal(event: Mapping[str, Any]) -> tuple[str, list[str]]:
         why = [f"“{event['note']}”"] if event.get("note") else []
         return f"{gate} is contested", [f"{event['by']} contests the handoff at {gate}.", *why]
     words = reason.replace("_", " ")
-    return words, [_CONCERNS.get(reason, f"This holds: {words}."), "It has outlasted the owner's time to put it right."]
+    return words, [CONCERNS.get(reason, f"This holds: {words}."), "It has outlasted the owner's time to put it right."]

@@ -306,6 +306,7 @@ class AdherenceIn(OnDeal):
     buyers: NotRequired[People]
     talk_share: NotRequired[Annotated[float, Field(ge=0, le=1)]]
     monologue_s: NotRequired[Count]
+    withdrawn: NotRequired[bool]
 
 
 class OfferAnswerIn(Sourced):

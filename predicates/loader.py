@@ -294,6 +294,7 @@ class _Loader:
         for play, coached in playbook.plays.items():
             if play in exits:
                 self.among(PLAYBOOK, ["plays", play, "clauses"], coached.clauses, exits[play], "an exit of this play")
+                self.among(PLAYBOOK, ["plays", play, "ask"], coached.ask, exits[play], "an exit of this play")
 
     def telemetry(self, file: DeliveryFile) -> dict[str, list[TelemetryRule]]:
         self.unique(DELIVERY, ["rules"], [it.id for it in file.rules])

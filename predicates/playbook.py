@@ -3,16 +3,22 @@
 from datetime import time
 from typing import Annotated
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from ledger.editable import Editable
 from ledger.inputs import Technique
 from predicates.shapes import Sentence
 
 
+def _on_their_clock(moment: time) -> time:
+    if moment.tzinfo:  # A bare number is read as seconds in UTC.
+        raise ValueError('write it as "19:00", with no zone: it goes by the rep\'s own clock.')
+    return moment
+
+
 class QuietHours(Editable):
-    start: time
-    end: time
+    start: Annotated[time, AfterValidator(_on_their_clock)]
+    end: Annotated[time, AfterValidator(_on_their_clock)]
 
 
 class Drill(Editable):
@@ -25,7 +31,7 @@ class CoachedPlay(Editable):
     buyers: PositiveInt = 1
     role: str | None = None
     clauses: dict[str, Annotated[list[Technique], Field(min_length=1)]]
-    ask: list[Sentence] = []
+    ask: dict[str, Sentence] = {}
     drills: list[Drill] = []
 
 

@@ -2,13 +2,14 @@
 
 from functools import cache, cached_property, partial
 from hashlib import sha256
+from math import inf
 from typing import Any
 
 from actors.batches import Batch
 from actors.coaching import agenda, cards, totals
 from actors.coaching.deals import Deals
-from actors.coaching.rep import Rep
-from actors.coaching.roster import Roster
+from actors.coaching.rep import Rep, ranked, still_lacking
+from actors.coaching.roster import Roster, is_short_for
 from actors.coaching.shard import TYPES
 from actors.stored_deals import snapshots
 from actors.world import stale_sources_for, world_at
@@ -16,8 +17,7 @@ from ledger.errors import Conflict, NotFound, Problem, did_you_mean
 from ledger.events import COACHING_STREAM, DEAL_STREAM, RESERVED, rep_scope, to_entry
 from ledger.intake import admit
 from ledger.record.facts import NOTHING_KNOWN
-from ledger.record.persons import one_each
-from ledger.times import DAY_US, iso
+from ledger.times import DAY_US, iso, parse_us
 from predicates.standing import facts_of
 from pulse.loading import OPERATOR, Loaded
 from pulse.reading import Reader
@@ -35,18 +35,30 @@ class Coach:
         )
 
     def rep(self, name: str) -> Rep:
-        """By any spelling that fits one of them."""
-        if (found := self._read(rep_scope(self._roster.spelling(name)))).name:
+        """By any spelling that fits one of them, and no other."""
+        if (found := self._read(rep_scope(self._roster.kept_under(name)))).name:
             return found
-        names = [it.name for it in self._reps]
-        person = one_each([name, *names])
-        if len(fitting := [it for it in self._reps if person[it.name] == person[name]]) == 1:
-            return fitting[0]
-        raise NotFound(f"Coaching has nothing for {name[:100]!r} yet.{did_you_mean(name, names)}")
+        named = {self._roster.name_of(it.name): it for it in self._reps}
+        fitting = [] if self._roster.knows(name) else sorted(it for it in named if is_short_for(name, it))
+        if len(fitting) > 1:
+            raise NotFound(f"{name!r} could be {' or '.join(fitting)}. Give the whole name.")
+        if not fitting:
+            raise NotFound(f"Coaching has nothing for {name[:100]!r} yet.{did_you_mean(name, named)}")
+        return named[fitting[0]]
+
+    def written(self, rep: Rep, last: int) -> list[dict[str, Any]]:
+        shown = ("at", "person", "title", "banner", "sections")
+        return [{name: it.data[name] for name in shown if name in it.data} for it in rep.of("letter")[-last:]]
+
+    def sent(self, rep: Rep, letter: dict[str, Any]) -> str:
+        when = self._roster.hours_of(rep.name).local(parse_us(letter["at"]))
+        return f"to {self._roster.name_of(letter['person'])}, {when:%a %d %b %H:%M}"
 
     def prep(self, name: str | None, deal: str | None, days: float) -> Letter:
         """For one deal, or else for each of a rep's meetings in the days ahead."""
-        name = name or self._deals.attributes(deal or "").get("owner") or ""
+        if name and not deal and not self._roster.knows(name) and not self._meetings(name, inf):
+            name = self.rep(name).name
+        name = self._roster.spelling(name or self._deals.attributes(deal or "").get("owner") or "")
         hours, until_us = self._roster.hours_of(name), self._now_us + days * DAY_US
         meetings = [(self._deals.now(deal).next_meeting_us(), deal)] if deal else sorted(self._meetings(name, until_us))
         sections = [cards.prep_card(its_deal, start_us, self._deals, hours) for start_us, its_deal in meetings]
@@ -59,12 +71,12 @@ class Coach:
         calls = [it for it in rep.calls if not deal or self._deals.id_of(it.data["deal"]) == deal][::-1][:last]
         sections = [cards.call_check(it.data, self._deals, self._roster.hours_of(rep.name), it.at_us) for it in calls]
         shown = ("deal", "document", "at", "techniques", "talk_share", "monologue_s", "plays")
-        scored = [{name: it.data[name] for name in shown} for it in calls]
+        scored = [{name: it.data.get(name) for name in shown} for it in calls]
         return {"person": rep.name, "title": "After your calls", "sections": sections}, scored
 
     def plan(self, rep: Rep) -> tuple[Letter, list[dict[str, Any]]]:
         """Every open gap with its drill, whether or not one is due yet."""
-        gaps, answered = rep.open_gaps(self._deals), {it.data["gap"] for it in rep.of("offer_answer")}
+        gaps, answered = ranked(rep.gaps(self._deals), self._deals), {it.data["gap"] for it in rep.of("offer_answer")}
         offers = {it.id for it in gaps if f"offer:{it.id}" in rep.covered and it.id not in answered}
         sections = [cards.gap_section(it, ["drill", *["offer"] * (it.id in offers)], self._deals) for it in gaps]
         listed = [
@@ -72,7 +84,7 @@ class Coach:
                 "id": it.id,
                 "play": it.play,
                 "misses": len(it.misses),
-                "deals": list(it.clauses()),
+                "deals": list(still_lacking(it, self._deals)),
                 "steps": agenda.steps_reached(it, self._config.gap_steps, self._now_us),
             }
             for it in gaps
@@ -82,26 +94,39 @@ class Coach:
     def team(self) -> dict[str, Any]:
         rules = self._config.rules
         facts = ((deal, facts_of(rules, it, self._now_us, NOTHING_KNOWN)) for deal, it in snapshots(self._store, rules))
-        outcomes = {name: it.outcome() for deal, it in facts for name in (deal, *it.course["aliases"])}
-        return {
-            "plays": totals.play_totals(self._reps, rules),
-            "techniques": totals.technique_outcomes(self._reps, outcomes, rules),
+        closed = {
+            name: totals.Closed(deal, it.crm["stage_since_us"] or self._closed_us(deal), it.outcome() == "won")
+            for deal, it in facts
+            if it.outcome()
+            for name in (deal, *it.course["aliases"])
         }
+        people: dict[str, list[Rep]] = {}
+        for rep in self._reps:
+            people.setdefault(rep_scope(self._roster.spelling(rep.name)), []).append(rep)
+        return {
+            "plays": totals.play_totals(people, rules),
+            "techniques": totals.technique_outcomes(people, closed, rules),
+        }
+
+    def _closed_us(self, deal: str) -> int:
+        """For a deal whose CRM gives no stage."""
+        changes = map(to_entry, self._store.read(DEAL_STREAM, [deal], ["deal"]))
+        return max((it.at_us for it in changes if "outcome" in it.data), default=0)
 
     @cached_property
     def _reps(self) -> list[Rep]:
-        return [self._read(it) for it in self._store.lengths(COACHING_STREAM) if not it.startswith(RESERVED)]
+        found = (self._read(it) for it in self._store.lengths(COACHING_STREAM) if not it.startswith(RESERVED))
+        return [it for it in found if it.name]
 
     def _read(self, scope: str) -> Rep:
         return Rep(list(map(to_entry, self._store.read(COACHING_STREAM, [scope], TYPES))))
 
     def _meetings(self, name: str, until_us: float) -> list[tuple[int, str]]:
-        found, spelling = [], self._roster.spelling(name)
+        found = []
         for deal, snapshot in snapshots(self._store, self._config.rules):
             facts = facts_of(self._config.rules, snapshot, self._now_us, NOTHING_KNOWN)
             ahead = [it for it in facts.contact["bookings_us"] if self._now_us <= it <= until_us]
-            owner = self._roster.spelling(facts.crm["attributes"].get("owner", ""))
-            if ahead and owner and facts.outcome() != "lost" and len({*one_each([owner, spelling]).values()}) == 1:
+            if ahead and facts.outcome() != "lost" and self._roster.is_same(facts.crm["attributes"].get("owner"), name):
                 found += [(start_us, deal) for start_us in ahead]
         return found
 

@@ -9,8 +9,9 @@ from actors.batches import Batch
 from actors.stored_deals import deal_lengths, entries_of
 from ledger import cache
 from ledger.errors import InvalidInput, TooLarge
-from ledger.events import Entry
+from ledger.events import Entry, to_entry
 from ledger.intake import admit
+from pulse.ingest.adherence import adherence_of
 from pulse.ingest.call_revisions import read_again
 from pulse.ingest.stored_calls import stored_call
 from pulse.loading import OPERATOR
@@ -33,7 +34,7 @@ class Rederived:
 def reextract(reader: Reader, destination: Destination, now_us: int, progress: Progress) -> Rederived:
     done, deals, waiting = Rederived(), deal_lengths(reader.store), []
     for number, (deal, entries) in enumerate(entries_of(reader.store, deals), 1):
-        for events in _readings(deal, entries, reader, done):
+        for events in _readings(deal, entries, reader, done, now_us):
             waiting += [admit(raw, now_us) for raw in events]
         if waiting and (len(waiting) >= EVENTS_A_BATCH or number == len(deals)):
             # As history: a better reading of an old call is no reason to message anyone.
@@ -63,7 +64,9 @@ def await_records(reader: Reader, step: Callable[[], bool], progress: Progress) 
     return stale - remaining
 
 
-def _readings(deal: str, entries: list[Entry], reader: Reader, done: Rederived) -> Iterator[list[dict[str, Any]]]:
+def _readings(
+    deal: str, entries: list[Entry], reader: Reader, done: Rederived, now_us: int
+) -> Iterator[list[dict[str, Any]]]:
     if any(entry.type == "merge" for entry in entries):
         return  # The survivor has copies.
     for document in {
@@ -72,7 +75,9 @@ def _readings(deal: str, entries: list[Entry], reader: Reader, done: Rederived) 
         stored = stored_call(document, entries)
         if stored and stored.meeting and stored.text and stored.is_outdated:
             try:
-                yield read_again(stored, document, deal, reader.config)
+                events = read_again(stored, document, deal, reader.config)
+                then = [*entries, *(to_entry(admit(dict(it), now_us)) for it in events)]
+                yield events + adherence_of(deal, document, then, reader)
                 done.calls += 1
             except (InvalidInput, TooLarge) as error:
                 done.unread.append(f"{document} of {deal}: {error}")

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from actors.coaching import cards
 from actors.coaching.deals import Deals
 from actors.coaching.hours import Hours
-from actors.coaching.rep import Gap, Rep
+from actors.coaching.rep import Gap, Rep, call_id, ranked
 from actors.coaching.scoring import roles_on, score_call
 from ledger.events import Entry
 from ledger.times import iso, parse_us
@@ -16,9 +17,9 @@ from predicates.language import Predicate
 from skills.deliver.letter import Section
 
 GAPS_IN_A_PLAN = 3
-# Beyond these, what a digest folds in is only counted. It can all be had by command.
+# Beyond these, the calls, questions and new deals that a digest folds in are only listed. It can all be had by command.
 FOLDED_IN_FULL = 5
-_MEASURES = ("deal", "document", "revision", "techniques", "talk_share", "monologue_s")
+_MEASURES = ("deal", "document", "revision", "techniques", "talk_share", "monologue_s", "withdrawn")
 
 
 class Due(NamedTuple):
@@ -33,7 +34,9 @@ class Setting:
     deals: Deals
     hours: Hours
     steps: Mapping[str, Predicate]  # The brief's escalation table, by what each leads to.
-    is_theirs: Callable[[str | None], bool]  # Given a deal's owner.
+    is_theirs: Callable[[str | None], bool]  # Given any spelling of someone.
+    address: str  # Where their letters go.
+    name: str  # What others know them as.
     manager: str | None
     banner: Callable[[], str | None]
 
@@ -49,6 +52,7 @@ class _Item:
     waits_for_digest: bool = False
     is_pressing: bool = False  # The manager hears next, so it does not wait for a working day.
     is_card: bool = False
+    in_brief: Callable[[], str | None] | None = None  # Given this, a full digest may only list it.
 
 
 @dataclass
@@ -60,15 +64,18 @@ class _Draft:
 
 def scores(rep: Rep, deals: Deals) -> Iterator[Due]:
     """A call is scored once its deal has it: what came before it in the same load is there by then too."""
+    first = {it.data["call"]: it.data for it in reversed(rep.of("call_scored"))}
     for entry in rep.unscored():
-        call = entry.data
-        deal, document, revision = call["deal"], call["document"], call.get("revision", 0)
-        if call["source"] != "transcript" or deals.has_call(deal, document, revision):
-            before, after = deals.around(deal, document, entry.at_us, entry.is_history)
-            plays = score_call(deals.rules, call, before, after, roles_on(call, deals.history(deal)))
-            measures = {name: call.get(name, 0) for name in _MEASURES}
-            about = {"of": entry.key, "scored_at": iso(deals.now_us), "as_history": entry.is_history, "plays": plays}
-            yield Due("call_scored", entry.key, measures | about, entry.at_us)
+        call = {"revision": 0, **entry.data}
+        deal, document, is_withdrawn = call["deal"], call["document"], call.get("withdrawn")
+        if is_withdrawn or call["source"] != "transcript" or deals.has_call(deal, document, call["revision"]):
+            # A later reading of a call is no newer, and no more history, than its first.
+            since = first.setdefault(call_id(call), {"scored_at": iso(deals.now_us), "as_history": entry.is_history})
+            about = {"of": entry.key, "call": call_id(call), **{it: since[it] for it in ("scored_at", "as_history")}}
+            around = deals.around(deal, document, entry.at_us, since["as_history"])
+            plays = {} if is_withdrawn else score_call(deals.rules, call, around, roles_on(call, deals.history(deal)))
+            measures = {name: call[name] for name in _MEASURES if name in call}
+            yield Due("call_scored", entry.key, measures | about | {"plays": plays}, entry.at_us)
 
 
 def closings(rep: Rep, deals: Deals) -> Iterator[Due]:
@@ -97,81 +104,99 @@ def letters(rep: Rep, setting: Setting) -> Iterator[Due]:
             said = set(unsaid)
             draft = _Draft(unsaid, item.render(unsaid), [item.id])
             allowance -= bool(draft.sections)
-            yield _letter(rep.name, item.title, draft, unsaid - said, setting.banner() if item.is_card else None, True)
+            yield _letter(
+                setting.address, item.title, draft, unsaid - said, setting.banner() if item.is_card else None, True
+            )
 
 
 def _asked_for(rep: Rep, setting: Setting) -> Iterator[Due]:
     """A request to take a deal, and the help that a rep has accepted, go at once and count against nothing."""
     for notice in rep.of("notice"):
         if notice.data["kind"] == "ack_request" and notice.key not in rep.covered:
-            section = cards.notice_section(notice.data, setting.deals, setting.hours)
-            yield _letter(rep.name, "A deal to take", _Draft(set(), [section] if section else [], [notice.key]))
+            yield _letter(
+                setting.address, "A deal to take", _Draft(set(), _notice(notice, setting)(set()), [notice.key])
+            )
     for answer in rep.of("offer_answer"):
         if answer.data["choice"] == "yes" and answer.key not in rep.covered and setting.manager:
             play = cards.play_name(answer.data["gap"].partition(":")[0], setting.deals)
-            asking: Section = {"heading": f"{rep.name} asks for your help", "lines": [f"It is about the {play} play."]}
+            asking: Section = {
+                "heading": f"{setting.name} asks for your help",
+                "lines": [f"It is about the {play} play."],
+            }
             yield _letter(setting.manager, "A request for coaching", _Draft(set(), [asking], [answer.key]))
 
 
 def _items(rep: Rep, setting: Setting) -> Iterator[_Item]:
-    deals, hours = setting.deals, setting.hours
+    deals = setting.deals
     for call in rep.calls:
-        item = f"call:{call.data['deal']}:{call.data['document']}"
+        item = f"call:{call.data['call']}"
         if not call.data["as_history"] and item not in rep.covered:
-            yield _Item(item, "After your call", parse_us(call.data["scored_at"]), _check(call, setting))
+            since_us, in_brief = (
+                parse_us(call.data["scored_at"]),
+                lambda: "`pulse coach calls` has the checks of earlier calls.",
+            )
+            yield _Item(item, "After your call", since_us, _check(call, setting), in_brief=in_brief)
     for closed in rep.of("gap_closed"):
         if closed.data["is_news"] and closed.key not in rep.covered:
-            yield _Item(closed.key, "Well done", closed.at_us, _fixed(cards.closed_section, closed.data, deals))
-    until_us = hours.next_morning_us(deals.now_us, working=True)
+            yield _Item(closed.key, "Well done", closed.at_us, _closed(closed, deals))
+    yield from _cards(rep, setting)
     for notice in rep.of("notice"):
-        kind, deal, since_us = notice.data["kind"], notice.data["deal"], notice.at_us
-        if notice.key in rep.covered or kind == "ack_request":
+        kind, key, since_us = notice.data["kind"], notice.key, notice.at_us
+        if key in rep.covered:
             continue
-        if (
-            kind == "booking"
-            and deals.now_us < (start_us := parse_us(notice.data["about"]["scheduled_for"])) <= until_us
-        ):
-            yield _Item(notice.key, "Before your meeting", since_us, _card(deal, start_us, setting), is_card=True)
-        elif kind == "questions":
-            yield _Item(notice.key, "", since_us, _questions(deal, deals), waits_for_digest=True)
-        elif kind != "booking":
-            render = _fixed(cards.notice_section, notice.data, deals, hours)
-            yield _Item(notice.key, "About your deal", since_us, render, is_pressing=kind == "rep_notice")
+        if kind == "questions":
+            render, in_brief = (
+                _questions(notice.data["deal"], setting),
+                lambda: "`pulse questions` has any other questions.",
+            )
+            yield _Item(key, "", since_us, render, waits_for_digest=True, in_brief=in_brief)
+        elif kind == "rep_notice":
+            yield _Item(key, "About your deal", since_us, _notice(notice, setting), is_pressing=True)
+        elif kind == "owner_changed":
+            in_a_line = partial(_taken_over, notice.data["deal"], setting)
+            yield _Item(key, "A deal has come to you", since_us, _notice(notice, setting), in_brief=in_a_line)
+
+
+def _cards(rep: Rep, setting: Setting) -> Iterator[_Item]:
+    """One for each meeting until the next working morning, though a merge tells of it under a second deal."""
+    deals = setting.deals
+    until_us, seen = setting.hours.next_morning_us(deals.now_us, working=True), set()
+    bookings = (it for it in rep.of("notice") if it.data["kind"] == "booking")
+    for notice in sorted(bookings, key=lambda it: (it.key not in rep.covered, it.data["about"]["scheduled_for"])):
+        if deals.now_us < (start_us := parse_us(notice.data["about"]["scheduled_for"])) <= until_us:
+            meeting = (deals.id_of(notice.data["deal"]), start_us)
+            if notice.key not in rep.covered and meeting not in seen:
+                yield _Item(notice.key, "Before your meeting", notice.at_us, _card(*meeting, setting), is_card=True)
+            seen.add(meeting)
 
 
 def _digest(rep: Rep, folded: Sequence[_Item], setting: Setting, unsaid: set[str]) -> Due:
     deals, hours, said = setting.deals, setting.hours, set(unsaid)
     today = hours.day(deals.now_us)
     draft = _Draft(unsaid, covers=[f"digest:{today}", *(it.id for it in folded)])
-    first, rest = (
-        [it for it in folded if it.is_card or it.is_pressing],
-        [it for it in folded if not (it.is_card or it.is_pressing)],
-    )
-    for item in first:
-        draft.sections += item.render(unsaid)
+    for item in folded:
+        draft.sections += [] if item.in_brief else item.render(unsaid)
     if hours.is_working_day(today):
         _add_plan(rep, draft, setting)
-    shown = 0
-    for number, item in enumerate(reversed(rest)):
-        if shown == FOLDED_IN_FULL:
-            more = f"{len(rest) - number} more, which `pulse coach calls` and `pulse questions` show."
-            draft.sections.append({"heading": "And", "lines": [more]})
-            break
-        sections = [it for it in item.render(unsaid) if it not in draft.sections]
-        draft.sections, shown = draft.sections + sections, shown + bool(sections)
+    shown, listed = 0, []
+    for item in sorted(folded, key=lambda it: it.since_us)[::-1]:
+        if item.in_brief and shown == FOLDED_IN_FULL:
+            listed.append(item.in_brief())
+        elif item.in_brief:
+            sections = [it for it in item.render(unsaid) if it not in draft.sections]
+            draft.sections, shown = draft.sections + sections, shown + bool(sections)
+    if lines := list(dict.fromkeys(filter(None, listed))):
+        draft.sections.append({"heading": "And", "lines": lines})
     banner = setting.banner() if any(it.is_card for it in folded) else None
-    return _letter(rep.name, f"Your day, {today:%a %d %b}", draft, unsaid - said, banner)
+    return _letter(setting.address, f"Your day, {today:%a %d %b}", draft, unsaid - said, banner)
 
 
 def _add_plan(rep: Rep, draft: _Draft, setting: Setting) -> None:
     """The week's first digest has the gaps with most at stake. Any digest has one whose next step has come."""
     deals, now_us = setting.deals, setting.deals.now_us
     morning_us, week = setting.hours.morning_us(setting.hours.day(now_us)), f"plan:{setting.hours.day(now_us):%G-%V}"
-    gaps = [
-        it
-        for it in rep.open_gaps(deals)
-        if (it.told_from_us or morning_us) < morning_us and it.play not in draft.unsaid
-    ]
+    told = (it for it in rep.gaps(deals) if (it.told_from_us or morning_us) < morning_us)
+    gaps = ranked((it for it in told if it.play not in draft.unsaid), deals)
     planned = gaps[:GAPS_IN_A_PLAN] if week not in rep.covered else []
     draft.covers.append(week)
     for gap in gaps:
@@ -191,7 +216,7 @@ def _check(call: Entry, setting: Setting) -> Callable[[set[str]], list[Section]]
     def render(unsaid: set[str]) -> list[Section]:
         check = cards.call_check(call.data, setting.deals, setting.hours, call.at_us, unsaid)
         unsaid.update(play for play, score in call.data["plays"].items() if score["result"] == "missed")
-        return [check, *cards.questions(call.data["deal"], setting.deals)]
+        return [check, *_questions(call.data["deal"], setting)(unsaid)]
 
     return render
 
@@ -200,18 +225,37 @@ def _card(deal: str, start_us: int, setting: Setting) -> Callable[[set[str]], li
     def render(_: set[str]) -> list[Section]:
         facts = setting.deals.now(deal)
         stands = start_us in facts.contact["bookings_us"] and not facts.is_gone() and facts.outcome() != "lost"
-        is_theirs = setting.is_theirs(facts.crm["attributes"].get("owner"))
-        return [cards.prep_card(deal, start_us, setting.deals, setting.hours)] if stands and is_theirs else []
+        return (
+            [cards.prep_card(deal, start_us, setting.deals, setting.hours)] if stands and _owns(deal, setting) else []
+        )
 
     return render
 
 
-def _questions(deal: str, deals: Deals) -> Callable[[set[str]], list[Section]]:
-    return lambda _: list(cards.questions(deal, deals))
+def _questions(deal: str, setting: Setting) -> Callable[[set[str]], list[Section]]:
+    return lambda _: list(cards.questions(deal, setting.deals)) if _owns(deal, setting) else []
 
 
-def _fixed(make: Callable[..., Section | None], *given: Any) -> Callable[[set[str]], list[Section]]:
-    return lambda _: [section] if (section := make(*given)) else []
+def _closed(closed: Entry, deals: Deals) -> Callable[[set[str]], list[Section]]:
+    return lambda _: [cards.closed_section(closed.data, deals)]
+
+
+def _notice(notice: Entry, setting: Setting) -> Callable[[set[str]], list[Section]]:
+    def render(_: set[str]) -> list[Section]:
+        section = cards.notice_section(notice.data, setting.deals, setting.hours, setting.is_theirs)
+        return [section] if section else []
+
+    return render
+
+
+def _taken_over(deal: str, setting: Setting) -> str | None:
+    return f"{setting.deals.name(deal)} has come to you." if _owns(deal, setting) else None
+
+
+def _owns(deal: str, setting: Setting) -> bool:
+    """A deal that has no owner is for whoever works on it."""
+    owner = setting.deals.attributes(deal).get("owner")
+    return not owner or setting.is_theirs(owner)
 
 
 def _letter(

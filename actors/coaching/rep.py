@@ -1,6 +1,6 @@
 """One rep's own stream: their scored calls, the gaps that follow from them, and what they have been told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,22 +11,31 @@ from ledger.times import parse_us
 from predicates.rules import failing
 
 
+def call_id(call: Mapping[str, Any]) -> str:
+    """A transcript's id is its own on whatever deal, and another sender's may be so only within the deal."""
+    return str(call["document"] if call["source"] == "transcript" else f"{call['deal']}:{call['document']}")
+
+
 @dataclass
 class Gap:
     play: str
-    id: str
+    first: Entry  # The miss that was scored first, which an older call that comes late does not change.
     misses: list[Entry] = field(default_factory=list)
     done_since: int = 0
     closed_by: str | None = None  # `calls`, `clause`, or `lapse` once all of its deals have closed.
 
     @property
+    def id(self) -> str:
+        return f"{self.play}:{self.first.data['document']}"
+
+    @property
     def told_from_us(self) -> int | None:
         """When a live call first showed it. What only history shows is never messaged."""
-        return next((parse_us(it.data["scored_at"]) for it in self.misses if not it.data["as_history"]), None)
+        return min((_scored_us(it) for it in self.misses if not it.data["as_history"]), default=None)
 
-    def clauses(self) -> dict[str, list[str]]:
+    def clauses(self, deals: Deals) -> dict[str, list[str]]:
         """What was last missed on each deal."""
-        return {it.data["deal"]: it.data["plays"][self.play]["clauses"] for it in self.misses}
+        return {deals.id_of(it.data["deal"]): it.data["plays"][self.play]["clauses"] for it in self.misses}
 
 
 class Rep:
@@ -51,7 +60,7 @@ class Rep:
     def calls(self) -> list[Entry]:
         """The latest reading of each scored call, in the order in which they were held."""
         readings = sorted(self.of("call_scored"), key=lambda it: it.data["revision"])
-        return sorted({(it.data["deal"], it.data["document"]): it for it in readings}.values())
+        return sorted(it for it in {it.data["call"]: it for it in readings}.values() if not it.data.get("withdrawn"))
 
     @cached_property
     def covered(self) -> set[str]:
@@ -72,12 +81,13 @@ class Rep:
             gap = None
             for call in self.calls:
                 result = call.data["plays"].get(play.shape.id, {}).get("result")
-                if gap and gap.id in noted and parse_us(call.data["scored_at"]) > parse_us(noted[gap.id]["at"]):
+                if gap and gap.id in noted and _scored_us(call) > parse_us(noted[gap.id]["at"]):
                     gap.closed_by = noted[gap.id]["by"]
                     yield gap
                     gap = None
                 if result == "missed":
-                    gap = gap or Gap(play.shape.id, f"{play.shape.id}:{call.data['document']}")
+                    gap = gap or Gap(play.shape.id, call)
+                    gap.first = min(gap.first, call, key=_scored_us)
                     gap.misses.append(call)
                     gap.done_since = 0
                 elif result == "done" and gap:
@@ -90,26 +100,38 @@ class Rep:
                 gap.closed_by = noted[gap.id]["by"] if gap.id in noted else _closed_by_deals(gap, deals)
                 yield gap
 
-    def open_gaps(self, deals: Deals) -> list[Gap]:
-        """The one with most at stake comes first."""
-        return sorted((it for it in self.gaps(deals) if not it.closed_by), key=lambda it: -_stake(it, deals))
+
+def ranked(gaps: Iterable[Gap], deals: Deals) -> list[Gap]:
+    """Those that are open. The one with most at stake comes first."""
+    return sorted((it for it in gaps if not it.closed_by), key=lambda it: -_stake(it, deals))
 
 
 def still_lacking(gap: Gap, deals: Deals) -> dict[str, list[str]]:
     """For each open deal that the gap still holds back, what it needs."""
-    exits = next(it.exits for it in deals.rules.plays if it.shape.id == gap.play)
-    found = {
-        deal: [it.missing for it in failing(exits, deals.now(deal)) if it.name in clauses]
-        for deal, clauses in gap.clauses().items()
-        if deals.is_open(deal) and deals.now(deal).verdicts["plays"][gap.play] != "exited"
-    }
+    found = {deal: _needs(gap.play, deal, clauses, deals) for deal, clauses in gap.clauses(deals).items()}
     return {deal: needs for deal, needs in found.items() if needs}
 
 
+def _needs(play: str, deal: str, clauses: Sequence[str], deals: Deals) -> list[str]:
+    if not deals.is_open(deal) or deals.now(deal).verdicts["plays"][play] == "exited":
+        return []
+    exits = next(it.exits for it in deals.rules.plays if it.shape.id == play)
+    return [it.missing for it in failing(exits, deals.now(deal)) if it.name in clauses]
+
+
 def _closed_by_deals(gap: Gap, deals: Deals) -> str | None:
-    if still_lacking(gap, deals):
-        return None
-    return "clause" if any(map(deals.is_open, gap.clauses())) else "lapse"
+    """The latest miss is looked at first: it mostly settles the matter, and no other deal need be read."""
+    seen = set()
+    for call in (it.data for it in reversed(gap.misses)):
+        if (deal := deals.id_of(call["deal"])) not in seen:
+            seen.add(deal)
+            if _needs(gap.play, deal, call["plays"][gap.play]["clauses"], deals):
+                return None
+    return "clause" if any(map(deals.is_open, seen)) else "lapse"
+
+
+def _scored_us(call: Entry) -> int:
+    return parse_us(call.data["scored_at"])
 
 
 def _stake(gap: Gap, deals: Deals) -> float:

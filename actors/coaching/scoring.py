@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
-from ledger.record.facts import Facts
+from actors.coaching.deals import Around
 from ledger.record.history import History
 from ledger.record.persons import one_each
 from predicates.playbook import CoachedPlay
@@ -16,10 +16,10 @@ class Score(TypedDict):
     clauses: NotRequired[list[str]]  # Those that were missed.
 
 
-def score_call(rules: Rules, call: Mapping[str, Any], before: Facts, after: Facts, roles: set[str]) -> dict[str, Score]:
+def score_call(rules: Rules, call: Mapping[str, Any], around: Around, roles: set[str]) -> dict[str, Score]:
     """`roles` are those of the buyers on the call."""
     return {
-        play.shape.id: _score(play, coached, call, before, after, roles)
+        play.shape.id: _score(play, coached, call, around, roles)
         for play in rules.plays
         if (coached := rules.playbook.plays.get(play.shape.id))
     }
@@ -37,17 +37,15 @@ def _live_roles(history: History) -> Iterator[Any]:
     return filter(history.is_live, track.entries if track else ())
 
 
-def _score(
-    play: Play, coached: CoachedPlay, call: Mapping[str, Any], before: Facts, after: Facts, roles: set[str]
-) -> Score:
-    lacking = [clause.name for clause in failing(play.exits, before) if clause.name in coached.clauses]
-    if before.verdicts["plays"][play.shape.id] != "due":
+def _score(play: Play, coached: CoachedPlay, call: Mapping[str, Any], around: Around, roles: set[str]) -> Score:
+    lacking = [clause.name for clause in failing(play.exits, around.heard) if clause.name in coached.clauses]
+    if around.before.verdicts["plays"][play.shape.id] != "due":
         return {"result": "unscored", "why": "not due"}
     if why := _unavailable(coached, call, roles) or (not lacking and "nothing of it was left to ask"):
         return {"result": "unscored", "why": why}
     used = {*call["techniques"], *call.get("by_colleagues", ())}
     # Nobody is marked down for not asking what the buyer has just said.
-    still = {clause.name for clause in failing(play.exits, after)}
+    still = {clause.name for clause in failing(play.exits, around.after)}
     missed = [name for name in lacking if name in still and used.isdisjoint(coached.clauses[name])]
     return {"result": "missed", "clauses": missed} if missed else {"result": "done"}
 

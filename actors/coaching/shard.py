@@ -1,10 +1,10 @@
 """A share of the reps and its one writer. Sharding by rep keeps each one's budget in one place."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from hashlib import sha256
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import structlog
@@ -13,7 +13,7 @@ from actors.announce import Announcer
 from actors.batches import Batch, Results, receipt_of
 from actors.coaching import ROLE, agenda, cards
 from actors.coaching.deals import DEAL_TYPES, Deals
-from actors.coaching.following import FOLLOWED, Notice, notices
+from actors.coaching.following import FOLLOWED, Notice, names_an_owner, notices
 from actors.coaching.rep import Rep
 from actors.coaching.roster import Roster
 from actors.config import Config
@@ -28,6 +28,7 @@ from ledger.events import (
     Arrival,
     Entry,
     Event,
+    Stored,
     make_event,
     partition_of,
     rep_scope,
@@ -39,6 +40,7 @@ from roles.handle import CapDenied, Handle
 TYPES = frozenset(kind for kind, stream in STREAM_OF.items() if stream == COACHING_STREAM)
 _CACHE_BYTES = 128 * 2**20
 _POSITIONS_A_STEP = 2_000
+_CALLS_A_STEP = 100
 _CURSOR_EVERY_US = 600_000_000
 _CURSOR_AFTER_POSITIONS = 500
 # A call's adherence can arrive a moment before the call is on its deal.
@@ -134,15 +136,21 @@ class CoachShard:
             deals,
             hours,
             self._config.gap_steps,
-            lambda owner: rep_scope(roster.spelling(owner or "")) == scope,
+            lambda person: roster.is_same(person, name),
+            roster.spelling(name),
+            roster.name_of(name),
             roster.manager_of(name),
-            lambda: cards.banner(stale_sources_for(self._store, self._config, name, now_us), hours),
+            lambda: cards.banner(stale_sources_for(self._store, self._config, roster.spelling(name), now_us), hours),
         )
+        write = partial(self._write, name, roster)
         if "score_calls" in brief.skills:
-            self._write(name, agenda.scores(rep(), deals))
-            self._write(name, agenda.closings(rep(), deals))
+            write(scored := list(islice(agenda.scores(rep(), deals), _CALLS_A_STEP)))
+            if len(scored) == _CALLS_A_STEP:  # Requests and other reps get their turn, and then it goes on.
+                self.backlog = {scope: 0} | self.backlog
+                return
+            write(agenda.closings(rep(), deals))
         if "write_letters" in brief.skills:
-            self._write(name, agenda.letters(rep(), setting))
+            write(agenda.letters(rep(), setting))
         self._wake_us[scope] = hours.next_morning_us(now_us)
         if not rep().unscored():
             self._waiting_since_us.pop(scope, None)
@@ -153,25 +161,29 @@ class CoachShard:
         """Reading an event again gives a notice with the same key, so the cursor need not be stored at every step."""
         cursor = self._cursor = self._stored_cursor() if self._cursor is None else self._cursor
         heads = {part: head.position for part, head in self._store.heads(DEAL_STREAM).items()}
-        budget, moved, deals, found = _POSITIONS_A_STEP, dict[int, int](), self._deals(), list[Notice]()
+        budget, moved, now_us, found = _POSITIONS_A_STEP, dict[int, int](), self.handle.clock_us(), list[Notice]()
+        owned = set[str]()
         for part, head in heads.items():
             if budget and head > (after := cursor.get(part, 0)):
                 moved[part] = min(head, after + budget)
                 budget -= moved[part] - after
                 for stored in self.handle.follow(FOLLOWED, part, after, moved[part]):
-                    found += notices(stored, deals)
+                    found += notices(stored, now_us)
+                    owned |= {stored.scope} if names_an_owner(stored) else set()
+        for stored in self.handle.read(["activity"], owned):
+            found += (it for it in notices(stored, now_us) if it.kind == "booking")
         if found:
             self._note(found)
         cursor |= moved
         saved_us, saved = self._saved
         unsaved = sum(cursor.values()) - saved
-        is_due = unsaved >= _CURSOR_AFTER_POSITIONS or (unsaved and deals.now_us - saved_us > _CURSOR_EVERY_US)
+        is_due = unsaved >= _CURSOR_AFTER_POSITIONS or (unsaved and now_us - saved_us > _CURSOR_EVERY_US)
         if is_due and cursor == {part: head for part, head in heads.items() if head}:
             data = {"positions": [cursor.get(part, 0) for part in sorted(heads)]}
             key = f"{RESERVED}{sum(cursor.values())}"
             scopes = map(_cursor_scope, self.handle.partitions)
-            self._submit([make_event("coaching_cursor", key, deals.now_us, {"source": it, **data}) for it in scopes])
-            self._saved = (deals.now_us, sum(cursor.values()))
+            self._submit([make_event("coaching_cursor", key, now_us, {"source": it, **data}) for it in scopes])
+            self._saved = (now_us, sum(cursor.values()))
         return not budget
 
     def _note(self, found: list[Notice]) -> None:
@@ -180,11 +192,12 @@ class CoachShard:
             self.handle.read(["deal"], {it.deal for it in found if not it.person}), key=lambda it: it[2:5]
         )
         owners = {it.scope: data["owner"] for it in about_deals if "owner" in (data := to_entry(it).data)}
-        events = []
+        events, kept_under = [], cache(roster.kept_under)
         for person, name, kind, deal, about in found:
-            if (rep := person or owners.get(deal)) and self.handle.holds(rep_scope(rep := roster.spelling(rep))):
+            if (rep := person or owners.get(deal)) and self.handle.holds(rep_scope(rep := kept_under(rep))):
+                about = about | {"from": roster.name_of(about["from"])} if "from" in about else about
                 due = agenda.Due("notice", name, {"kind": kind, "deal": deal, "about": about})
-                events.append(_event(rep, due, now_us))
+                events.append(_event(rep, roster, due, now_us))
         self._submit(events)
 
     def _stored_cursor(self) -> dict[int, int]:
@@ -201,19 +214,25 @@ class CoachShard:
     def _deals(self) -> Deals:
         now_us = self.handle.clock_us()
         world = cache(partial(world_at, self._store, self._config, now_us))
-        return Deals(self.handle.read, self._config.rules, now_us, world)
+        return Deals(self._read_deals, self._config.rules, now_us, world)
 
-    def _write(self, rep: str, due: Iterable[agenda.Due]) -> None:
-        self._submit([_event(rep, it, self.handle.clock_us()) for it in due])
+    def _read_deals(self, types: Collection[str], deals: Iterable[str]) -> Iterator[Stored]:
+        self.writer.progress += 1  # Or a plan over many deals would be taken for a hang.
+        return self.handle.read(types, deals)
+
+    def _write(self, rep: str, roster: Roster, due: Iterable[agenda.Due]) -> None:
+        self._submit([_event(rep, roster, it, self.handle.clock_us()) for it in due])
 
     def _submit(self, events: list[Event]) -> None:
         if events:
             receipt_of(self.writer.submit([Batch(events, ROLE, first_wins=True)]))
 
 
-def _event(rep: str, due: agenda.Due, now_us: int) -> Event:
+def _event(rep: str, roster: Roster, due: agenda.Due, now_us: int) -> Event:
     key = f"{RESERVED}{due.type}:{sha256(due.name.encode()).hexdigest()[:16]}"
-    data: dict[str, Any] = {"rep": rep, "source": ROLE, **due.data}
+    # By this pair `pulse forget NAME` finds their address, once they have been taken out of `pulse.yaml`.
+    known_as = {"name": roster.name_of(rep), "email": roster.spelling(rep)}
+    data: dict[str, Any] = {"rep": rep, "known_as": known_as, "source": ROLE, **due.data}
     return make_event(due.type, key, due.at_us or now_us, data)
 
 

@@ -16,11 +16,14 @@ reps_in_a_total: 3
 # A play that is not listed is never scored.
 #   minutes, buyers, role: what a call needs for the play to be available on it
 #   clauses: for each exit of the play that a seller can work on aloud, the techniques of which one is enough
+#   ask: the question that a prep card suggests while the deal lacks that exit
 plays:
   "1":
     minutes: 3
     clauses: {icp_fit: [ask.situation], relevance: [ask.pain, ask.impact]}
-    ask: ["How does this work today?", "What made you look at it now?"]
+    ask:
+      icp_fit: How does this work today?
+      relevance: What made you look at it now?
     drills:
       - title: Two questions before the pitch
         steps: Open your next three calls with one question about how they work and one about what goes wrong. Say nothing of the product until both are answered.
@@ -32,7 +35,12 @@ plays:
       impact: [ask.impact]
       critical_event: [ask.criticalEvent]
       decision: [ask.decision]
-    ask: ["Where does it go wrong most often?", "What does that cost you in a month?", "By when does it have to be fixed?"]
+    ask:
+      situation: How does this work today?
+      pain: Where does it go wrong most often?
+      impact: What does that cost you in a month?
+      critical_event: By when does it have to be fixed?
+      decision: How will you decide?
     drills:
       - title: Five letters on a card
         steps: Before the call, write one question for each letter that the deal lacks. Tick each as you ask it, and keep five minutes for those left.
@@ -41,21 +49,26 @@ plays:
   "3":
     minutes: 4
     clauses: {two_roles: [ask.decision]}
-    ask: ["Who else would feel this change?"]
+    ask:
+      two_roles: Who else would feel this change?
     drills:
       - title: Who else
         steps: After each problem that they name, ask who else it touches. Leave with one name and a reason to meet them.
   "4":
     minutes: 4
     clauses: {urgency: [ask.impact, ask.criticalEvent], dated: [ask.criticalEvent]}
-    ask: ["What happens if nothing has changed by then?", "Is that date yours, or has someone set it for you?"]
+    ask:
+      urgency: What happens if nothing has changed by then?
+      dated: Is there a date by which this has to be in place, and who set it?
     drills:
       - title: The cost of waiting
         steps: For three open deals, write what the buyer loses with each month of delay. Put it to them as a question, and let them correct the figure.
   "5":
     minutes: 4
     clauses: {map: [ask.decision], consensus: [ask.decision]}
-    ask: ["How did you decide the last time you bought something like this?", "Who could say no?"]
+    ask:
+      map: Who could say no?
+      consensus: How did you decide the last time you bought something like this?
     drills:
       - title: Walk it backwards
         steps: Start from the signature and ask what has to happen just before, and who does it, until you reach today.
@@ -63,14 +76,16 @@ plays:
     minutes: 4
     role: decider
     clauses: {sponsorship: [ask.impact, summarize]}
-    ask: ["What would make this worth your own backing?"]
+    ask:
+      sponsorship: What would make this worth your own backing?
     drills:
       - title: The case in a minute
         steps: Say their pain, its cost and their date in under a minute, in their words. Record it, and cut whatever is about you.
   "7":
     minutes: 4
     clauses: {plan_confirmed: [nextStep]}
-    ask: ["Working back from your date, who owns each step?"]
+    ask:
+      plan_confirmed: Working back from your date, who owns each step?
     drills:
       - title: A name and a day
         steps: End each call this week by reading out the next three steps, each with an owner and a day. Wait for a yes.
@@ -78,14 +93,16 @@ plays:
     minutes: 4
     buyers: 2
     clauses: {criteria_attributed: [ask.decision]}
-    ask: ["What will each of you choose on?", "Which of those matters most?"]
+    ask:
+      criteria_attributed: What will each of you choose on, and which of those matters most?
     drills:
       - title: Round the table
         steps: Ask each person in turn for their one must-have. Play them back with the names, and have the group rank them.
   "9":
     minutes: 4
     clauses: {mapped: [summarize]}
-    ask: ["Before the price, is this still what you need it to do?"]
+    ask:
+      mapped: Before the price, is this still what you need it to do?
     drills:
       - title: Their words first
         steps: For each line of your proposal, find the buyer's quote that it answers. Open with the quotes, and drop the lines that have none.

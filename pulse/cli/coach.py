@@ -43,8 +43,14 @@ def calls(
     as_json: Json = False,
 ) -> None:
     """The post-call checks of the latest calls."""
-    found = _coach()
-    _show(*_listed(found.checks(found.rep(rep), deal, last)), as_json, "No call has been scored.")
+    from pulse.coaching import Coach
+
+    found = Coach(reader := open_reader(), now_us())
+    _show(
+        *_listed(found.checks(found.rep(rep), deal and reader.snapshot(deal)[0], last)),
+        as_json,
+        "No call has been scored.",
+    )
 
 
 @coach.command()
@@ -57,15 +63,15 @@ def plan(rep: Rep, as_json: Json = False) -> None:
 @coach.command()
 def messages(rep: Rep, last: Last = 5, as_json: Json = False) -> None:
     """What coaching has written to the rep, whether or not Slack is sending."""
-    shown = ("at", "person", "title", "banner", "sections")
-    written = _coach().rep(rep).of("letter")[-last:]
-    letters: list[Any] = [{name: it.data[name] for name in shown if name in it.data} for it in written]
-    _show(letters, letters, as_json, "Nothing has been written.")
+    found = _coach()
+    written = found.written(its := found.rep(rep), last)
+    letters: list[Any] = [it | {"title": f"{it['title']} ({found.sent(its, it)})"} for it in written]
+    _show(letters, written, as_json, "Nothing has been written.")
 
 
 @coach.command()
 def offer(
-    gap: Annotated[str, typer.Argument(help="Its id, which `pulse coach plan --json` gives.")],
+    gap: Annotated[str, typer.Argument(help="Its id, which `pulse coach plan` gives with the offer.")],
     choice: Annotated[Literal["yes", "no"], typer.Argument(help="Whether to bring in the manager.")],
     rep: Rep,
     as_json: Json = False,
@@ -101,24 +107,25 @@ def drills(as_json: Json = False) -> None:
 @coach.command()
 def team(as_json: Json = False) -> None:
     """Totals for the whole team: how often each play is done, and technique against outcome."""
+    from actors.coaching.cards import TECHNIQUES
+
     found = _coach().team()
     if as_json:
         text.show_json(found)
         return
     plays = [(it["name"], it["scored"], f"{it['done'] / it['scored']:.0%}") for it in found["plays"]]
     sides = [
-        (it["technique"], *(f"{it[side]['won']} of {it[side]['deals']}" for side in ("with", "without")))
+        (
+            TECHNIQUES.get(it["technique"], it["technique"]),
+            *(f"{it[side]['won']} of {it[side]['deals']}" for side in ("with", "without")),
+        )
         for it in found["techniques"]
     ]
-    text.show(
-        [
-            *text.table(("Play", "Scored", "Done"), plays),
-            "",
-            *text.table(("Technique", "Won with it", "Won without"), sides),
-            "",
-            "A row with too few reps in it is left out. A difference is no proof of cause.",
-        ]
-    )
+    tables = ((("Play", "Scored", "Done"), plays), (("Technique", "Won with it", "Won without"), sides))
+    lines = [line for headings, rows in tables if rows for line in (*text.table(headings, rows), "")]
+    lines += [] if lines else ["There are no totals yet."]
+    lines.append("Results are held back until enough reps are in them that nobody's own can be told.")
+    text.show([*lines, *["A difference is no proof of cause."] * bool(sides)])
 
 
 def _coach() -> "Coach":

@@ -40,8 +40,6 @@ reads:
   - band_noted
   - lead_opened
   - seeded
-  - lead_opened
-  - seeded
   - source_heartbeat
   - crm_export
   - stage_durations

@@ -20,6 +20,7 @@ class Cited(TypedDict):
     key: str
     field: str
     quote: str
+    label: NotRequired[str]  # What to call the field.
 
 
 class Section(TypedDict):
@@ -47,7 +48,7 @@ def numbered(letter: Letter) -> Iterator[tuple[Section, list[tuple[int, Cited]]]
 
 
 def cite_line(number: int, cited: Cited) -> str:
-    return f"[{number}] {cited['field']}" + (f": “{cited['quote']}”" if cited["quote"] else "")
+    return f"[{number}] {cited.get('label', cited['field'])}" + (f": “{cited['quote']}”" if cited["quote"] else "")
 
 
 def plain_lines(letter: Letter) -> list[str]:

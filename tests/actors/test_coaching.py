@@ -7,15 +7,18 @@ from random import Random
 import pytest
 
 from actors.batches import Batch, receipt_of
+from actors.coaching.roster import Roster
 from actors.coaching.shard import CoachShard
 from actors.config import Config, shipped_texts
 from ledger.errors import Fenced, InvalidInput, NotFound
-from ledger.events import COACHING_STREAM, to_entry
+from ledger.events import COACHING_STREAM, rep_scope, to_entry
 from ledger.times import now_us
 from pulse.coaching import Coach, answer_offer
 from pulse.forgetting import forget, tombstone_for
+from pulse.rederiving import reextract
 from roles.handle import CapDenied
-from tests.support.deals import admitted, crm, day, event, heartbeat, said, through
+from skills.deliver.letter import plain_lines
+from tests.support.deals import admitted, crm, day, edited, event, heartbeat, said, shipped, through, with_json
 from tests.support.desk import Desk
 from tests.support.webhook import with_team
 
@@ -153,7 +156,7 @@ def test_an_open_gap_gets_a_drill_and_then_an_offer_that_only_the_rep_can_accept
     assert [answer_offer(desk.reader, desk.host, "Ana", gap, "yes", now_us()).accepted for _ in range(2)] == [1, 0]
     (to_manager,) = [it for it in desk.at(36).private("letter") if it["person"] == "Mo"]
     assert to_manager["sections"] == [
-        {"heading": "ana@x.example asks for your help", "lines": ["It is about the Diagnose play."]}
+        {"heading": "Ana asks for your help", "lines": ["It is about the Diagnose play."]}
     ]
 
 
@@ -235,19 +238,21 @@ def test_a_replaced_coach_writes_nothing_and_its_successor_repeats_nothing(tmp_p
     assert [it["title"] for it in desk.private("letter") if it["is_unasked"]] == ["After your call"]
 
 
-def test_totals_need_three_reps(desk):
-    def team():
-        return Coach(desk.reader, now_us()).team()
-
-    for number, rep in enumerate(["Ana", "Bo", "Cy"] * 2):
-        assert (team()["plays"] == []) == (number < 3) and not team()["techniques"]
+def test_totals_move_only_by_batches_in_which_no_reps_result_can_be_told(desk):
+    shown = []
+    for number, (rep, asks) in enumerate(zip(["Ana", "Bo", "Cy"] * 3, (1, 0, 1, 0, 1, 0, 1, 1, 1), strict=True)):
         desk.open(deal := f"deal-{number}", rep)
-        desk.call(number, *["ask.decision"] * (number < 3), deal=deal, rep=rep)
-        desk.send(crm(number + 0.1, deal=deal, outcome="won" if number in (0, 1, 3) else "lost"))
-    assert team()["plays"][1] == {"play": "3", "name": "Engage", "scored": 6, "done": 3}
-    assert team()["techniques"] == [
-        {"technique": "ask.decision", "with": {"deals": 3, "won": 2}, "without": {"deals": 3, "won": 1}}
+        desk.call(number, *["ask.decision"] * asks, deal=deal, rep=rep)
+        desk.send(crm(number + 0.1, deal=deal, outcome="won" if number in (0, 1, 2) else "lost"))
+        shown.append(Coach(desk.reader, now_us()).team())
+    # Everyone missed Diagnose every time, so its total would be each one's score. The last three all did Engage.
+    assert [[(it["name"], it["scored"], it["done"]) for it in each["plays"]] for each in shown] == [
+        *[[]] * 2,
+        *[[("Engage", 3, 2)]] * 3,
+        *[[("Engage", 6, 3)]] * 4,
     ]
+    row = {"technique": "ask.decision", "with": {"deals": 3, "won": 2}, "without": {"deals": 3, "won": 1}}
+    assert [it["techniques"] for it in shown] == [*[[]] * 5, *[[row]] * 4]
 
 
 def test_a_transcript_is_scored_once_for_the_deals_owner(desk):
@@ -264,3 +269,128 @@ def test_a_brief_that_grants_too_little_stops_coaching_with_one_denial_on_record
     desk.reconfigure(Config(desk.config.texts | {name: desk.config.texts[name].replace("  - evidence\n", "", 1)}))
     desk.call(0).call(1)
     assert ([it["capability"] for it in desk.events("cap_denied")], desk.private("letter")) == (["read:evidence"], [])
+
+
+def transcript(*turns):
+    return "\n".join(["Date: 2026-03-03", "", *turns, "Dana: " + "I see what you mean. " * 140])
+
+
+def misses(desk, rep):
+    coach = Coach(desk.reader, now_us())
+    return {it["play"]: it["misses"] for it in coach.plan(coach.rep(rep))[1]}
+
+
+def test_a_call_counts_once_and_for_one_rep_through_corrections_a_new_extractor_and_a_merge(desk, monkeypatch):
+    desk.open("twin")
+    desk.clock(1)
+    desk.ingest("a.txt", transcript("Kim: Hello there.", "Lee: Good morning."), deal="acme", reps=("Kim",))
+    for rep, other in (("Lee", "Kim"), ("Kim", "Lee")):
+        desk.at(1).ingest("a.txt", deal="acme", reps=(rep,), replace=True)
+        assert (misses(desk.at(1), rep), misses(desk, other)) == ({"2": 1, "3": 1}, {})
+    for module in ("pulse.ingest.stored_calls", "skills.files.call_events"):
+        monkeypatch.setattr(f"{module}.MODEL_VERSION", "next")
+    desk.clock(1.1)
+    assert reextract(desk.reader, desk.host, now_us(), lambda *_: None).calls == 1
+    (call,) = Coach(desk.at(1.1).reader, now_us()).rep("Kim").calls
+    assert (call.data["revision"], call.data["as_history"]) == (3, False)
+    desk.send(event("merge", 1.1, into="twin", by="Mo")).ingest("a.txt", deal="twin")
+    assert misses(desk.at(1.1), "Kim") == {"2": 1, "3": 1}
+    assert [it["person"] for it in desk.private("letter") if it["title"] == "After your call"] == ["Kim", "Lee"]
+
+
+def test_loading_a_call_again_does_not_give_it_to_the_deals_next_owner(desk):
+    desk.clock(1)
+    desk.ingest("a.txt", transcript("Ana: Hello there.", "Bo: Good morning."), deal="acme")
+    desk.at(1).send(crm(1, owner="Bo")).ingest("a.txt", deal="acme")
+    assert [it["rep"] for it in desk.at(1).private("call_scored")] == ["ana@x.example"]
+
+
+def test_nobody_misses_what_an_earlier_call_of_the_day_had_told_them(desk):
+    desk.clock(1)
+    desk.send(said("pain.risksSurfaced", "late vans", 0.625, document="first"))  # Both are dated midnight.
+    desk.send(event("adherence", 0.625, rep="Ana", document="second", duration_s=900, buyers=["dana"], techniques={}))
+    assert desk.at(1).private("call_scored")[0]["plays"]["2"]["clauses"] == ["impact", "critical_event", "decision"]
+    assert desk.scores()["4"] == "not due"
+    assert "You spoke" not in json.dumps(desk.private("letter"))  # Its sender did not say.
+
+
+def test_an_older_call_that_comes_late_does_not_close_a_gap_again(desk):
+    desk.call(1).call(2, *EVERYTHING).call(3, *EVERYTHING).clock(4)
+    late = event("adherence", 0, rep="ana@x.example", document="c", duration_s=900, buyers=["dana"], techniques={})
+    assert [it["play"] for it in desk.send(late).at(4).private("gap_closed")] == ["2", "3"]
+
+
+def test_a_name_is_one_rep_and_never_a_namesake():
+    crm_people = [("Ana Ruiz", "ana"), ("Ana Silva", "as"), ("Bo Li", "bo"), ("Cy Ng", "cy1"), ("Cy Ng", "cy2")]
+    people = [{"name": name, "email": f"{box}@x.example"} for name, box in crm_people]
+    roster = Roster(shipped(), people, lambda scope: scope == rep_scope("Bo Li"))
+    assert [roster.kept_under(it) for it in ("Ruiz, Ana", "Ana", "Cy Ng", "Bo", "BO@x.example")] == [
+        *("ana@x.example", "Ana", "Cy Ng"),
+        *["Bo Li"] * 2,  # His calls came before his address.
+    ]
+
+
+def test_a_shared_first_name_shows_nobody_elses_calls(desk):
+    desk.call(0, rep="kim@x.example").call(0.1, rep="Lee Ash").call(0.2, rep="Lee Oak")
+    for name, why in (("Kim Stone", "nothing for"), ("Lee", "Lee Ash or Lee Oak")):
+        with pytest.raises(NotFound, match=why):
+            misses(desk, name)
+    assert misses(desk, "Oak") == {"2": 1, "3": 1}
+
+
+def test_a_request_follows_its_deal_to_a_new_owner_even_through_history(desk):
+    desk.reconfigure(with_json(desk.config, "people", lambda it: it.update(always_ask=["G2"], version=2)))
+    desk.send(event("waiver", 0, gate_id="G2", clause="criteria_attested", by="Mo", reason="known"))
+    desk.send(*through("G2")[1:]).at(0)
+    desk.host.send(Batch(admitted([crm(0, owner="Bo")]), "test", backfill=True))
+    asked = [it for it in desk.at(10).private("letter") if it["title"] == "A deal to take"]
+    assert [it["person"] for it in asked] == ["ana@x.example", "Bo"]
+    gap = desk.config.rules.gates[1].clauses[0].missing
+    assert asked[1]["sections"][0]["lines"] == ["It has passed G2, and is yours to take.", f"Gap: {gap}"]
+
+
+def test_a_meeting_gets_one_card_when_its_deal_finds_an_owner_late_or_is_merged(desk):
+    booked = {"kind": "booking", "people": ["dana"]}
+    desk.open("twin")
+    desk.send(said("pain.risksSurfaced", "late vans"), said("decision.criteria", "offline"))
+    desk.send(event("activity", 0, scheduled_for=day(2.1).isoformat(), deal="twin", **booked))
+    desk.send(event("activity", 0, scheduled_for=day(2.2).isoformat(), deal="new", **booked)).at(0)
+    desk.send(crm(0, deal="new", owner="Ana"), event("merge", 0, deal="twin", into="acme", by="Mo")).at(0).at(1).at(2)
+    assert desk.headings()[-1] == ["Wed 11:24, acme", "Wed 13:48, new"]
+    card = "\n".join(plain_lines(desk.private("letter")[-1]))
+    assert "[1] Pain: “dana: late vans”" in card and "cost you" in card and "go wrong most" not in card
+
+
+def test_a_full_digest_still_names_every_deal_that_has_changed_hands(desk):
+    for deal in (deals := [f"deal-{n}" for n in range(8)]):
+        desk.open(deal, "Bo")
+    desk.clock(0.6)
+    desk.send(*(crm(0.6, deal=it, owner="Ana") for it in deals)).at(0.6).at(1)
+    (digest,) = [it for it in desk.private("letter") if it["person"] != "Bo" and it["at"] > day(0.6).isoformat()]
+    assert [it for it in deals if it in json.dumps(digest["sections"])] == deals
+
+
+def test_the_digest_keeps_to_a_reps_own_clock_over_a_holiday_and_a_clock_change(desk):
+    text = desk.config.texts["pulse.yaml"].replace("{name: Ana,", "{time_zone: America/New_York, name: Ana,")
+    desk.reconfigure(Config(desk.config.texts | {"pulse.yaml": text.replace("holidays: []", "holidays: [2026-03-09]")}))
+    desk.call(4).at(4 + 3.5 / 24).at(4 + 4 / 24).call(4.7)
+    for hours in (5 * 24 + 4, 7 * 24 + 4, 8 * 24 + 2.5, 8 * 24 + 3, 8 * 24 + 4):
+        desk.restart()
+        desk.at(hours / 24)
+    assert [it["at"][:16] for it in desk.private("letter")] == ["2026-03-06T13:00", "2026-03-10T12:00"]
+
+
+@pytest.mark.parametrize("start", ["19", '"19:00Z"'])
+def test_quiet_hours_with_a_zone_are_refused(start):
+    with pytest.raises(InvalidInput, match="with no zone"):
+        edited("playbook.yaml", '"19:00"', start).checked()
+
+
+def test_many_calls_are_scored_a_step_at_a_time_and_nothing_is_said_until_the_last(desk, monkeypatch):
+    monkeypatch.setattr("actors.coaching.shard._CALLS_A_STEP", 2)
+    about = {"rep": "ana@x.example", "duration_s": 900, "buyers": ["dana"], "techniques": {}}
+    desk.send(*(event("adherence", 0, document=f"c{n}", **about) for n in range(5)))
+    assert desk.host.coach.do_some_chores()
+    assert (len(desk.private("call_scored")), desk.private("letter")) == (2, [])
+    desk.host.finish()
+    assert len(desk.private("call_scored")) == 5
