@@ -79,7 +79,10 @@ def call_check(
         name = names[play].shape.name
         if score["result"] == "missed" and play not in unsaid:
             needs = (it.missing for it in names[play].exits if it.name in score["clauses"])
-            lines.append(f"{name}: missed. {' '.join(needs)}")
+            wanted = playbook.plays[play].clauses if play in playbook.plays else {}
+            unheard = dict.fromkeys(TECHNIQUES.get(it, it) for each in score["clauses"] for it in wanted.get(each, ()))
+            why = [f"Pulse heard no {', no '.join(unheard)}."] if unheard else []
+            lines.append(" ".join([f"{name}: missed.", *needs, *why]))
         elif score["result"] != "missed":
             lines.append(f"{name}: done." if score["result"] == "done" else f"{name}: not scored, as {score['why']}.")
     history, deal = deals.history(call["deal"]), call["deal"]
