@@ -288,7 +288,7 @@ def test_a_call_counts_once_and_for_one_rep_through_corrections_a_new_extractor_
         desk.at(1).ingest("a.txt", deal="acme", reps=(rep,), replace=True)
         assert (misses(desk.at(1), rep), misses(desk, other)) == ({"2": 1, "3": 1}, {})
     for module in ("pulse.ingest.stored_calls", "skills.files.call_events"):
-        monkeypatch.setattr(f"{module}.MODEL_VERSION", "next")
+        monkeypatch.setattr(f"{module}.PROMPT_VERSION", "z")
     desk.clock(1.1)
     assert reextract(desk.reader, desk.host, now_us(), lambda *_: None).calls == 1
     (call,) = Coach(desk.at(1.1).reader, now_us()).rep("Kim").calls
