@@ -118,7 +118,7 @@ def test_one_meeting_counts_once_in_any_format_and_a_correction_is_not_lost(puls
     text = CALL.format(date="June 30")
     cues = "".join(f"\n00:00:0{n}.000 --> 00:00:0{n + 1}.000\n{line}\n" for n, line in enumerate(text.splitlines()))
     call, captions = pulse.write("call.txt", text), pulse.write("call.vtt", f"WEBVTT\n{cues}")
-    assert "--deal" in pulse.refused("ingest", call, "--at", "2025-03-02", "--rep", "Ana")
+    assert pulse.json("ingest", call, "--at", "2025-03-02", "--rep", "Ana")["waiting"] == 1
     assert "--at" in pulse.refused("ingest", call, "--deal", "acme", "--rep", "Ana")
     assert "--rep" in pulse.refused("ingest", call, "--deal", "acme", "--at", "2025-03-02")
     accepted = pulse.json("ingest", call, "--deal", "acme", "--at", "2025-03-02", "--rep", "Ana")["accepted"]
