@@ -21,21 +21,22 @@ def adherence_of(deal: str, document: str, entries: Sequence[Entry], reader: Rea
         return []
     revision, events = stored.revision, []
     is_new = not revision and not reader.store.has(DEAL_STREAM, deal, stored.meeting.key)
-    held = {} if is_new else _holders(reader.store, document, revision)
+    ids = {deal, *(it.data["merged_from"] for it in entries if it.type == "merged")}
+    keys = [adherence_key(its_id, document, it) for its_id in ids for it in range(revision + 1)]
+    held = {} if is_new else _holders(reader.store, keys)
     if all(it["revision"] < revision for it in held.values()):
         call = Call(read_transcript(stored.text, ""), frozenset(stored.sellers), stored.at_us)
         roster, owner = Roster.of(reader.store, reader.config), _owner_at(stored.at_us, entries)
         speaker, rep = lead_seller(call, owner and roster.name_of(owner))
         rep = roster.kept_under(owner if owner and rep == roster.name_of(owner) else rep)
         held.pop(rep_scope(rep), None)
-        if not reader.store.has(COACHING_STREAM, rep_scope(rep), adherence_key(document, revision)):
+        if not reader.store.has(COACHING_STREAM, rep_scope(rep), adherence_key(deal, document, revision)):
             events = [adherence_event(call, findings(call, reader.config), speaker, rep, deal, document, revision)]
     return events + [withdrawal(it, revision) for it in held.values() if it["revision"] < revision]
 
 
-def _holders(store: Store, document: str, revision: int) -> dict[str, dict[str, Any]]:
+def _holders(store: Store, keys: list[str]) -> dict[str, dict[str, Any]]:
     """The latest reading of each rep who has the call."""
-    keys = [adherence_key(document, it) for it in range(revision + 1)]
     reps = [it.scope for it in store.latest(COACHING_STREAM, "adherence", body=False)]
     found = [(it.scope, to_entry(it).data) for it in store.find(COACHING_STREAM, dict.fromkeys(reps, keys)) if it.body]
     latest = dict(sorted(found, key=lambda it: it[1]["revision"]))

@@ -21,16 +21,20 @@ def lead_seller(call: Call, owner: str | None) -> tuple[str, str]:
     return lead, owner if own and owner else lead
 
 
-def adherence_key(document: str, revision: int) -> str:
-    """With no deal in it, so that a call counts once when its deal is merged."""
-    return f"{document}.{revision}"
+def adherence_key(deal: str, document: str, revision: int) -> str:
+    return f"{document}.{revision}:{deal}"[:200]
 
 
 def withdrawal(earlier: dict[str, Any], revision: int) -> dict[str, Any]:
     """Takes a call from a rep to whom a later reading no longer gives it."""
     kept = {name: earlier[name] for name in ("type", "at", "source", "rep", "deal", "document")}
     nothing = {"duration_s": 0, "techniques": {}, "withdrawn": True}
-    return {**kept, **nothing, "key": adherence_key(earlier["document"], revision), "revision": revision}
+    return {
+        **kept,
+        **nothing,
+        "key": adherence_key(earlier["deal"], earlier["document"], revision),
+        "revision": revision,
+    }
 
 
 def adherence_event(
@@ -41,7 +45,7 @@ def adherence_event(
     longest = max((len(words_of(it.text)) for it in turns if it.speaker == speaker), default=0)
     return {
         "type": "adherence",
-        "key": adherence_key(document, revision),
+        "key": adherence_key(deal, document, revision),
         "at": iso(call.at_us),
         "source": "transcript",
         "rep": rep,

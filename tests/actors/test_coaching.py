@@ -293,6 +293,8 @@ def test_a_call_counts_once_and_for_one_rep_through_corrections_a_new_extractor_
     assert reextract(desk.reader, desk.host, now_us(), lambda *_: None).calls == 1
     (call,) = Coach(desk.at(1.1).reader, now_us()).rep("Kim").calls
     assert (call.data["revision"], call.data["as_history"]) == (3, False)
+    desk.open("other")
+    desk.ingest("a.txt", deal="other", reps=("Kim",))
     desk.send(event("merge", 1.1, into="twin", by="Mo")).ingest("a.txt", deal="twin")
     assert misses(desk.at(1.1), "Kim") == {"2": 1, "3": 1}
     assert [it["person"] for it in desk.private("letter") if it["title"] == "After your call"] == ["Kim", "Lee"]
