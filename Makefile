@@ -9,7 +9,7 @@ demo: $(READY)
 
 # The tests start hundreds of processes, and each would compile the source afresh if bytecode were switched off.
 test: $(READY)
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 chaos: $(READY)
 	PULSE_TEST_FAULTS=200 $(BIN)/pytest -s tests/supervisor/test_chaos.py

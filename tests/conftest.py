@@ -22,6 +22,12 @@ for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:  # N
 freezegun.configure(extend_ignore_list=["_pytest", "xdist", "execnet"])
 
 
+def pytest_collection_modifyitems(items):
+    """Files that start processes go first, so that the run does not end on one worker waiting for Ray."""
+    slow = {it.path for it in items if "pulse" in it.fixturenames or it.path.parent.name in ("deploy", "supervisor")}
+    items.sort(key=lambda it: it.path not in slow)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     need(binaries := find_binaries(), "PostgreSQL")

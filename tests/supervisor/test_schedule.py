@@ -85,7 +85,7 @@ def test_a_firing_runs_its_skill(store):
     tamper(store, events.update().where(events.c.key == "edited").values(author="eve"))
     with freeze_time("2026-06-30T12:00Z") as clock:
         keeper = Keeper(store, scheduled("0 0 1 1 *", "UTC"), now_us)
-        (jobs,) = destinations(keeper)
+        (jobs,) = [it for it in destinations(keeper) if it.name == JOBS]
         scheduler, courier = Scheduler(keeper), Courier(keeper, jobs)
         scheduler.step()
         clock.tick(timedelta(days=1))
