@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from actors.artifacts.catalogue import check_edits
 from actors.config import GOLDEN, SETTINGS, Config, shipped_texts
-from predicates.loader import RETIRED, RULE_FILES
+from predicates.file_names import RETIRED, RULE_FILES
 from predicates.versions import retired_after
 
 

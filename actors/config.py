@@ -22,9 +22,10 @@ from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, RESERVED, ST
 from ledger.inputs import SourceKind
 from ledger.record.persons import person_id
 from ledger.store import Store
+from predicates.file_names import RETIRED, RULE_FILES
 from predicates.files import EditableFile
 from predicates.language import Predicate, compile_rule
-from predicates.loader import RETIRED, RULE_FILES, load_rules
+from predicates.loader import load_rules
 from predicates.rules import Rules
 from roles.brief import Brief, Name
 from roles.loader import load_briefs

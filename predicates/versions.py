@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ledger.errors import InvalidInput, Problem
+from predicates.file_names import GATES, PARAMS, RETIRED, RULE_FILES
 from predicates.files import EditableFile
-from predicates.loader import GATES, PARAMS, RETIRED, RULE_FILES
 
 # These are only shown, so they can be reworded freely.
 _WORDING = frozenset({"missing", "says", "clears", "waived_because", "ask", "confirm"})

@@ -19,6 +19,7 @@ from ledger.intake import explain
 from ledger.times import now_us
 from pulse.artifact_routes import artifact_routes
 from pulse.json_answers import json_answer
+from pulse.loading import OPERATOR
 from pulse.metrics import Metrics
 from pulse.moments import parse_moment
 from pulse.openapi import describe
@@ -175,6 +176,8 @@ class _Intake:
     async def _write(self, body: bytes, request: Request) -> Response:
         template = _options(request.query_params, request.user)
         reading = self._read(body) if len(body) < _PARSED_INLINE_BYTES else await asyncio.to_thread(self._read, body)
+        if request.user != OPERATOR and (found := [it for it in reading.lines if it.event.type == "offer_answer"]):
+            raise InvalidInput([found[0].problem("only the rep can answer this, in Slack or by command.", "type")])
         receipt = await self._router.send(template._replace(events=[line.event for line in reading.lines]))
         if taken := set(receipt.conflicts):
             problems = [conflict(line) for line in reading.lines if (line.event.scope, line.event.key) in taken]

@@ -17,7 +17,7 @@ from ledger.database import parse_url, sqlite_url
 from ledger.errors import InvalidInput, Problem, PulseError, did_you_mean
 from ledger.secrets import secret
 from ledger.store import Store
-from predicates.loader import RETIRED, RULE_FILES
+from predicates.file_names import RETIRED, RULE_FILES
 from roles.brief import Brief
 from skills.files.text import decode
 

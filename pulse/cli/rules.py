@@ -21,7 +21,7 @@ def what_if(
 ) -> None:
     """List the deals whose gates, flags or band an edit would change. Writes nothing."""
     from actors.config import Config
-    from predicates.loader import RULE_FILES
+    from predicates.file_names import RULE_FILES
     from pulse.ingest.files import read_text
     from pulse.reading import Reader
     from pulse.what_if import differences

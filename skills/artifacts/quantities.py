@@ -45,6 +45,8 @@ _VAGUE = re.compile(
     rf"|(?:next|last|this) (?:{_PERIOD})\b|end of (?:the )?(?:{_PERIOD})\b|(?:{_PERIOD}) end\b"
     rf"|(?:in|within|after|takes?|took|saves?|loses?|for) an? (?:{_PERIOD})\b)"
 )
+# As a whole: taken apart, "two thirds" would vouch for "three thirds".
+_FRACTION = re.compile(r"\b\w+ (?:third|quarter|fifth|sixth|seventh|eighth|ninth|tenth)s\b", re.IGNORECASE)
 _FIGURE = re.compile(r"(?:\b(?P<label>q|h|fy|usd|eur|gbp) )?(?P<sign>- )?(?P<number>\d+(?:\.\d+)?)")
 _UNITS = {"usd": "$", "eur": "€", "gbp": "£"}
 _RATE = re.compile(
@@ -84,7 +86,8 @@ def quantities(text: str) -> Quantities:
         said = form.sub("|", said)
     numerals = {it for it in text if not it.isdecimal() and unicodedata.numeric(it, None) is not None}
     figures = [_figure(it) for it in _FIGURE.finditer(said)]
-    return Quantities(figures, dates, {*_VAGUE.findall(said), *numerals}, set(_rates(said)))
+    fractions = map(normalise, _FRACTION.findall(plain))
+    return Quantities(figures, dates, {*_VAGUE.findall(said), *numerals, *fractions}, set(_rates(said)))
 
 
 def unsupported(claim: Quantities, sources: Iterable[Quantities]) -> str | None:

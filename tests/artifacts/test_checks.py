@@ -16,6 +16,7 @@ from ledger.times import now_us
 from skills.artifacts.checks import check_reply
 from skills.artifacts.markdown import escaped, one_line
 from skills.artifacts.prompt import prompt_for
+from skills.artifacts.quantities import quantities, unsupported
 from skills.artifacts.word import to_docx
 from tests.support.deals import Bench, shipped
 from tests.support.studio import acme
@@ -120,6 +121,12 @@ def test_what_the_evidence_says_passes_however_it_is_spelt(text, cites):
 )
 def test_what_the_cited_evidence_does_not_say_is_dropped(text, cites, why):
     assert fault(text, cites) == why
+
+
+def test_a_fraction_vouches_only_for_itself():
+    said = [quantities("Two thirds of it is residential.")]
+    claims = ("It is two-thirds.", "It is three thirds.", "It is two fifths.")
+    assert [unsupported(quantities(it), said) for it in claims] == [None, "figure", "figure"]
 
 
 def test_a_statement_of_work_takes_no_figure_from_the_model_even_a_true_one():

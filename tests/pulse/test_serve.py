@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from tests.support.commands import Pulse, Served
-from tests.support.deals import crm, heartbeat, jsonl, said, through
+from tests.support.deals import crm, event, heartbeat, jsonl, said, through
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +66,11 @@ def test_of_racing_requests_with_one_key_exactly_one_is_written_whole(served):
     with ThreadPoolExecutor(8) as pool:
         assert Counter(pool.map(race, range(8))) == {200: 1, 409: 7}
     assert sum(deal["id"].startswith("race-") for deal in served.http.get("/v1/deals").json()) == 8
+
+
+def test_the_token_cannot_accept_an_offer_for_a_rep(served):
+    answer = event("offer_answer", deal=None, rep="Ana", gap="2:call-1", choice="yes")
+    assert "only the rep" in served.http.post("/v1/events", content=jsonl([answer])).json()["error"]
 
 
 def test_a_misspelt_option_is_refused(served):

@@ -12,7 +12,7 @@ from actors.observer import Observer
 from ledger.intake import admit
 from ledger.store import Store
 from ledger.times import now_us, to_us
-from predicates.loader import RETIRED
+from predicates.file_names import RETIRED
 from pulse.reading import Reader
 from pulse.writing import Host
 
