@@ -36,6 +36,10 @@ def workspaces(description: str | None) -> Iterator[tuple[Callable[[], Pulse], i
             stack.callback(postgres.close)
 
         def workspace() -> Pulse:
-            return Pulse(Path(stack.enter_context(tempfile.TemporaryDirectory())), postgres and postgres.new_database())
+            return Pulse(
+                Path(stack.enter_context(tempfile.TemporaryDirectory())),
+                postgres and postgres.new_database(),
+                forks=False,
+            )
 
         yield workspace, options.seed

@@ -36,6 +36,7 @@ def test_silence_goes_to_the_manager_and_then_the_md(slack, clock):
         (MO, f"{MARKUP}: G3 is unanswered", 1),
         (MO, f"{MARKUP}: nobody has taken it", 1),
         (MO, "grain has gone quiet", 0),
+        ("pat@x.example", "A deal to take", 2),  # Coaching had not run before, and the request still stands.
     ]
     room.observe()
     assert room.deliver() == room.waiting() == []

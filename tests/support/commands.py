@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from pulse.workspace import Workspace, write_private
+from tests.support.forking import can_fork, run_forked
 
 ROOT = Path(__file__).parents[2]
 TOKEN = "token-for-tests"
@@ -40,8 +41,9 @@ def is_running(process):
 
 
 class Pulse:
-    def __init__(self, folder, url=None, home="home"):
-        self.folder, self.home = folder, folder / home
+    def __init__(self, folder, url=None, home="home", forks=True):
+        """Whatever times a command turns `forks` off."""
+        self.folder, self.home, self._forks = folder, folder / home, forks
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PULSE_", "RAY_"))}
         self.environment = inherited | {"PULSE_HOME": str(self.home), "PULSE_API_TOKEN": TOKEN}
         if url:
@@ -51,6 +53,8 @@ class Pulse:
         return [sys.executable, "-m", "pulse", *map(str, arguments)]
 
     def run(self, *arguments):
+        if self._forks and can_fork(self.environment):
+            return run_forked(list(map(str, arguments)), self.environment, self.folder)
         return subprocess.run(
             self.command(*arguments), env=self.environment, cwd=self.folder, capture_output=True, text=True
         )

@@ -1,11 +1,13 @@
 """A throwaway PostgreSQL server."""
 
+import itertools
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -16,9 +18,14 @@ def find_binaries():
     return Path(found[-1]).resolve().parent if found[-1] else None
 
 
+# Each worker's own, above Ray's and below those that the system hands out, so that nobody takes one before it is used.
+_ports = itertools.count(20_000 + 1_000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_ports))):
+            return port
 
 
 class Postgres:
