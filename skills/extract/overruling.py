@@ -20,7 +20,12 @@ def _is_doubted(label: str, lines: Sequence[Line], index: int) -> bool:
     line = lines[index]
     may_be_solved = label in ("pain", "impact") and not line.closes_turn
     is_taken_back = may_be_solved and cues("denial")["takes_back"].search(lines[index + 1].sentence.plain)
-    return bool(is_taken_back) or not line.votes.isdisjoint(DOUBTS.get(label, ()))
+    is_a_wish = (
+        label == "criteria"
+        and "requires" not in line.votes
+        and cues("denial")["only_a_wish"].search(line.sentence.plain)
+    )
+    return bool(is_taken_back or is_a_wish) or not line.votes.isdisjoint(DOUBTS.get(label, ()))
 
 
 def _is_outright(label: str, lines: Sequence[Line], index: int) -> bool:

@@ -88,6 +88,12 @@ def test_what_is_denied_imagined_asked_solved_or_someone_elses_is_not_evidence(s
     assert sure(NO_QUESTION, said) == []
 
 
+def test_a_wish_is_no_criterion_and_a_requirement_beside_one_is() -> None:
+    asked = "What will you choose on?"
+    assert values("decision.criteria", asked, "It might be nice if it supported some custom fields.") == []
+    assert values("decision.criteria", asked, "Reports would be nice, but offline mode is a must-have.")
+
+
 def test_a_bare_figure_is_impact_only_as_the_answer_to_a_question_about_cost() -> None:
     answer = "Around eight thousand a month."
     assert values("impact.projected.rationalImpact", "What does that cost you?", answer) == [answer]

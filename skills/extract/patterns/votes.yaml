@@ -112,4 +112,5 @@ outright_after:
 
 denial:
   leads_up: ["<negation> (?:(?!but )[\\w'-]+ ){0,3}$"]
+  only_a_wish: ['(?:would|might|could) (?:\w+ )?be (?:\w+ )?(?:good|nice|great|cool|handy)|nice[ -]to[ -]have']
   takes_back: ['^<lead_in>(?:we|they) (?:have )?(?:fixed|solved|resolved|sorted) (?:it|that)']  # The sentence before.

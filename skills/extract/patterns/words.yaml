@@ -6,7 +6,7 @@
 #   <name>  stands for an entry of `words`,
 #   " ~ "   for up to four words, and " ~~ " for up to twelve.
 # A list of patterns means any of them.
-version: cues-2
+version: cues-3
 
 words:
   negation: [not, no, never, nobody, none, nothing, without, hardly, neither, nor]
