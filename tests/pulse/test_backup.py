@@ -41,7 +41,8 @@ def test_a_new_folder_for_an_old_ledger_gets_its_rules(postgres, tmp_path):
     assert len(second.events("--type", "configured")) == 1
 
 
-def test_nothing_is_overwritten_and_a_bad_backup_is_refused(pulse, tmp_path):
+def test_nothing_is_overwritten_and_a_bad_backup_is_refused(tmp_path):
+    pulse = Pulse(tmp_path, forks=False)  # A log left beside the ledger would make up for the half that is cut off.
     assert "no ledger" in pulse.refused("backup", "good")
     pulse.ok("ingest", pulse.write("e.jsonl", jsonl(through("G1"))))
     pulse.ok("backup", "good")

@@ -1,6 +1,7 @@
 """Runs `pulse` in a process that is forked with the libraries already imported, which halves a command's time.
 
-Pulse's own modules are still imported afresh, in the order that the command asks for them.
+Pulse's own modules are still imported afresh, in the order that the command asks for them. The process ends without
+tearing the interpreter down, so SQLite's write-ahead log may stay.
 """
 
 import multiprocessing
