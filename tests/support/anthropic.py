@@ -3,7 +3,9 @@
 import json
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.local_server import LocalServer
 
 KEY = "sk-ant-key-for-tests"
 USAGE = {
@@ -88,7 +90,7 @@ def hang_up():
     return lambda request: None
 
 
-class FakeAnthropic:
+class FakeAnthropic(LocalServer):
     """Gives the `answers` in turn, and then valid ones. While `gate` is cleared, calls are counted and then wait."""
 
     def __init__(self):
@@ -111,21 +113,12 @@ class FakeAnthropic:
                         self.end_headers()
                         self.wfile.write(json.dumps(body).encode())
 
-            def log_message(self, *_):
-                pass
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        super().__init__(Handler)
         self.environment = {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": KEY}
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
-        return self
 
     def __exit__(self, *_):
         self.gate.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__()
 
 
 def _objection(path, headers, request):

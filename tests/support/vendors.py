@@ -3,17 +3,17 @@
 import base64
 import hmac
 import json
-import threading
 from datetime import datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from tests.support.desk import contacts
+from tests.support.local_server import LocalServer
 
 GRAIN_TOKEN = "grain-token"
 CONNECT_KEY = "test-secret"
 
 
-class Vendors:
+class Vendors(LocalServer):
     """`troubles` are answered first, in turn: a status and headers, or None to let that request through."""
 
     def __init__(self):
@@ -37,19 +37,7 @@ class Vendors:
 
             do_POST = do_GET
 
-            def log_message(self, *_):
-                pass
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(Handler)
 
     def record(self, name, start, lines, people, deals=()):
         """`lines` are `Name: words`. With none, the transcript is still being made."""

@@ -1,13 +1,13 @@
 """A receiver of webhooks, on loopback."""
 
 import json
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from typing import NamedTuple
 
 from actors.config import Config
 from tests.support.deals import edited
+from tests.support.local_server import LocalServer
 
 VARIABLE = "OPS_WEBHOOK_URL"
 
@@ -37,7 +37,7 @@ def with_webhook(*extra):
     return edited("pulse.yaml", *webhook_setting(*extra))
 
 
-class Receiver:
+class Receiver(LocalServer):
     """Gives the `answers` in turn, and then 200. An answer is a status and headers, or None to hang up."""
 
     def __init__(self):
@@ -56,19 +56,7 @@ class Receiver:
                         self.send_header(name, value)
                     self.end_headers()
 
-            def log_message(self, *_):
-                pass
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/secret-path"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(Handler, "/secret-path")
 
     def keys(self):
         return [request.key for request in self.requests]
