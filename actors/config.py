@@ -15,8 +15,8 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, StringConstraints, Va
 
 from actors import coaching, deal_health
 from actors.deal import Concern, Policy
-from actors.people import SERVING_ROLES, Person, Team, Weekday, Zone
-from ledger.editable import Editable
+from actors.people import SERVING_ROLES, Person, Team, Weekday
+from ledger.editable import Editable, Zone
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, RESERVED, STREAM_OF, WORKSPACE_STREAM, canonical
 from ledger.inputs import SourceKind
@@ -31,6 +31,7 @@ from roles.brief import Brief, Name
 from roles.loader import load_briefs
 from skills.artifacts.kinds import FOLDER, kind_names
 from skills.manifest import SKILLS
+from skills.ring.settings import RingSettings
 from skills.services.settings import Address, Connection, Variable
 from skills.slack.settings import SKILL, SlackSettings
 
@@ -75,6 +76,7 @@ class Settings(Editable):
     public_url: Address | None = None
     connections: list[Connection] = []
     slack: SlackSettings | None = None
+    ring: RingSettings | None = None
 
     @property
     def sends_to_slack(self) -> bool:

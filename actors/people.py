@@ -4,31 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Annotated, Literal, get_args
-from zoneinfo import ZoneInfo, available_timezones
+from typing import Literal, get_args
+from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator
-
-from ledger.editable import Editable
-from ledger.errors import did_you_mean
+from ledger.editable import Editable, Zone
 from ledger.record.persons import person_id
 from ledger.times import from_us, to_us
 from predicates.playbook import QuietHours
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 SERVING_ROLES = ("manager", "md", "pm", "am", "deal_desk")
-
-
-def _a_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        hint = did_you_mean(name, available_timezones()) or " Write it as Europe/London."
-        raise ValueError(f"{name!r} is not a time zone.{hint}") from None
-    return name
-
-
-Zone = Annotated[str, AfterValidator(_a_zone)]
 
 
 class Person(Editable):

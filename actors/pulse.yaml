@@ -29,6 +29,27 @@ connections: []
 # slack: {send: false, mode: socket, token_from: SLACK_BOT_TOKEN, app_token_from: SLACK_APP_TOKEN}
 slack: null
 
+# The ring serves one principal, who leads a customer engagement. Scouts ship switched off: one sweeps only when
+# `enabled` and its own switch are both true.
+# ring:
+#   principal: {name: Noor Haddad, addresses: [noor@seller.example], time_zone: Europe/London}
+#   stakeholders:
+#     - {name: Dana Whitfield, addresses: [dana@acme.example], weight: 5, customer: Acme}
+#   team:
+#     - {name: Ivo Marsh, addresses: [ivo@seller.example], logins: [ivo-m], pod: Data}
+#   pods:
+#     - {name: Data, words: [lakehouse], areas: ['Acme\Data'], repositories: [acme-data]}
+#   customers:
+#     - {name: Acme, domains: [acme.example]}
+#   scouts: {enabled: false, signal-scout: false, backlog-sentinel: false, pipeline-watcher: false,
+#            reuse-scout: false, intake-triage: false}
+#   sources:
+#     files: [mail]
+#     graph: {tenant: seller.example, client_id: 0f6c..., secret_from: GRAPH_CLIENT_SECRET, user: noor@seller.example}
+#     azure_devops: {url: "https://dev.azure.com/seller", project: Acme, token_from: AZURE_DEVOPS_TOKEN}
+#     github: {organisation: seller, token_from: GITHUB_TOKEN}
+ring: null
+
 # The days that count while a handoff waits for its answer.
 working_days: [mon, tue, wed, thu, fri]
 holidays: []

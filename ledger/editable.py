@@ -1,11 +1,24 @@
 """The base of every model that people edit as a file."""
 
-from typing import Any
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 from pydantic_core import PydanticCustomError
 
 from ledger.errors import did_you_mean
+
+
+def _a_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        hint = did_you_mean(name, available_timezones()) or " Write it as Europe/London."
+        raise ValueError(f"{name!r} is not a time zone.{hint}") from None
+    return name
+
+
+Zone = Annotated[str, AfterValidator(_a_zone)]
 
 
 class Editable(BaseModel):
