@@ -144,7 +144,7 @@ class Config:
 
     def _essentials(self, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, str, str]]:
         """Without these no refusal could be recorded, or a webhook would stop the writing of what it announces."""
-        own = ("configured", "trigger_set", "trigger_fired", "supervisor_escalation", "supervisor_resumed")
+        own = ("configured", "trigger_set", "trigger_fired", "supervisor_escalation", "supervisor_resumed", "failover")
         kept = (kind for kind, stream in STREAM_OF.items() if stream == WORKSPACE_STREAM)
         for need in (
             f"spawn:{deal_health.ROLE}",

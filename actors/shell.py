@@ -50,6 +50,7 @@ class Report(NamedTuple):
     stalled_s: float = 0
     records_behind: int | None = 0  # None until it has counted them.
     fenced_epoch: int | None = None  # Of the last lease that it found it had lost.
+    followed: tuple[tuple[str, int], ...] = ()
 
 
 class Shell:
@@ -191,5 +192,6 @@ class Shell:
             epoch=handle.epoch,
             brief_version=handle.brief_version,
             deals_in_memory=len(duty[1].writer.scopes),
+            followed=tuple(duty[1].writer.followed.items()),
             records_behind=len(duty[1].backlog) + len(duty[1].writer.touched) if self._swept is duty[1] else None,
         )

@@ -57,6 +57,7 @@ class Writer(Generic[State]):
         self.scopes: Memory[State] = Memory(budget_bytes)
         self.touched: set[str] = set()  # Written to since its owner last cleared this.
         self.progress = 0  # Rises while it works, which tells a long batch from a hung one.
+        self.followed: dict[str, int] = {}  # How many events of each other stream its owner has gone through.
         self._behaviour = behaviour
         self._announcer = announcer
         self._max_events = max_events_a_scope

@@ -13,7 +13,7 @@ from ledger.times import iso, parse_us
 from pulse.ingest.inbox import Inbox
 from pulse.reading import Reader
 
-_NOT_SERVING: dict[str, Any] = {"ready": False, "failovers": 0, "actors": []}
+_NOT_SERVING: dict[str, Any] = {"ready": False, "failovers": 0, "vacancies": [], "actors": []}
 _UNREAD: dict[str, Any] = {"events": None, "outbox": {}, "dead_letters": None, "sources": [], "observer": None}
 
 

@@ -22,6 +22,7 @@ from ledger.logs import configure_logs
 from ledger.store import Store, serving_run
 from supervisor.crew import SHARD, Crew
 from supervisor.errands import observe
+from supervisor.failovers import described
 from supervisor.office import Office, take_office
 from supervisor.run import Run
 
@@ -71,6 +72,9 @@ class Supervisor:
             return error
         return None
 
+    def kill(self, pid: int) -> bool:
+        return self._crew.kill(pid)
+
     def status(self) -> dict[str, Any]:
         office = self._office
         own = {"role": keeper.ROLE, "pid": os.getpid(), "state": "active", "epoch": None, "partitions": []}
@@ -80,7 +84,8 @@ class Supervisor:
             "ready": self._crew.is_ready() and not self._database_trouble,
             "run": self._run.id,
             "config": office.config.digest if office else None,
-            "failovers": self._crew.failovers,
+            "failovers": self._crew.failovers.count,
+            "vacancies": [described(it, time.monotonic()) for it in self._crew.failovers.open],
             "escalation": self._crew.escalation,
             "database_trouble": self._database_trouble,
             "actors": [own, *map(_described, self._crew.reports())],
@@ -106,6 +111,7 @@ class Supervisor:
                 if office and not config:
                     office.keeper.handle.check()
                     self._record_escalation(office)
+                    self._record_failovers(office)
                     return office
             except Fenced:
                 pass
@@ -142,6 +148,12 @@ class Supervisor:
             office.keeper.note("supervisor_escalation" if reason else "supervisor_resumed", said)
             self._recorded_escalation = reason
 
+    def _record_failovers(self, office: Office) -> None:
+        waiting = self._crew.failovers.unrecorded
+        while waiting:
+            office.keeper.write(Batch([waiting[0]], keeper.ROLE))
+            waiting.popleft()
+
 
 def _described(report: Report) -> dict[str, Any]:
     return {
@@ -153,4 +165,6 @@ def _described(report: Report) -> dict[str, Any]:
         "brief_version": report.brief_version,
         "deals_in_memory": report.deals_in_memory,
         "records_behind": report.records_behind,
+        "slot": report.assignment.lane[1] if report.assignment else None,
+        "followed": dict(report.followed),
     }

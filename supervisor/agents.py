@@ -44,6 +44,10 @@ class Agents:
     async def resume(self) -> None:
         await self._ask(self._supervisor.resume.remote())
 
+    async def kill(self, pid: int) -> bool:
+        """False if that is no writer, or an earlier failover is not over."""
+        return bool(await self._ask(self._supervisor.kill.remote(pid), STATUS_S))
+
     def restart_supervisor(self) -> None:
         ray.kill(self._supervisor, no_restart=False)
 

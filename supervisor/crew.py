@@ -1,9 +1,12 @@
 """The shard actors of one run: watches them, and carries out the plan."""
 
+import os
+import signal
 import threading
 import time
 import uuid
 from collections import Counter, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +16,10 @@ from ray.exceptions import RayError
 
 from actors.batches import Lane
 from actors.config import Config
-from actors.shell import Assignment, Report, Shell
+from actors.shell import SHARDS, TICK_S, Assignment, Report, Shell
 from ledger.errors import Unavailable
+from ledger.times import now_us
+from supervisor.failovers import Failovers, Loss
 from supervisor.plan import Assign, End, Escalate, Seen, Spawn, assignments, reconcile
 from supervisor.run import Run, last_line
 
@@ -24,6 +29,8 @@ RETRY_S = 0.25
 TAKEOVER_WAIT_S = 30
 # Starting a process takes a core for a second. A takeover and its first writes come before that.
 SPAWN_AFTER_TAKEOVER_S = 0.3
+HUNG = "it hung"
+_CHANGING = ("deals_in_memory", "records_behind", "followed")  # Of a report, while its lease stays the same.
 log = structlog.get_logger()
 
 
@@ -37,11 +44,12 @@ class _Member:
     assignment: Assignment | None = None
     is_taking: bool = False
     serving: Report | None = None  # Its answer to the takeover.
+    is_drilled: bool = False  # Killed on request, which says nothing of a crash loop.
 
 
 class Crew:
     def __init__(self, run: Run) -> None:
-        self.failovers = 0
+        self.failovers = Failovers(run.id)
         self.escalation: str | None = None
         self._run = run
         self._changed = threading.Condition()
@@ -61,6 +69,7 @@ class Crew:
         with self._changed:
             self._config = config
             self._wanted = assignments(config.settings.slots, config.digest, generation) if config else []
+            self.failovers.keep_to({it.lane for it in self._wanted})
             for name in [] if config else list(self._members):
                 self._end(name, None)
             self._reconcile()
@@ -69,6 +78,20 @@ class Crew:
         with self._changed:
             self.escalation = None
             self._crashes_s.clear()
+
+    def kill(self, pid: int) -> bool:
+        """For the demo, whose actors are on this machine. Only a writer, and only while a standby is ready."""
+        with self._changed:
+            answering = {it.report.pid: it for it in self._members.values() if it.report}
+            is_covered = self.is_ready() and any(not it.assignment for it in answering.values())
+            if not (is_covered and pid in answering and answering[pid].serving):
+                return False
+            if any(it.is_drilled for it in answering.values()):
+                return False
+            answering[pid].is_drilled = True
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+            return True
 
     def writer_of(self, lane: Lane, failed: str | None, crashed: bool) -> tuple[str, Any] | Unavailable:
         """A caller that saw a writer fail says so. One that is only fenced takes its leases again."""
@@ -92,7 +115,7 @@ class Crew:
         """Writers by slot, then standbys."""
         members = [member for member in list(self._members.values()) if member.report]
         writers = [
-            it.serving._replace(deals_in_memory=it.report.deals_in_memory, records_behind=it.report.records_behind)
+            it.serving._replace(**{name: getattr(it.report, name) for name in _CHANGING})
             for it in members
             if it.serving and it.report
         ]
@@ -176,7 +199,7 @@ class Crew:
                     self._no_spawn_until_s = now_s + SPAWN_AFTER_TAKEOVER_S if not self._trouble else 0
                     threading.Thread(target=self._await_takeover, args=(name, member, taking), daemon=True).start()
                 case End(name, crashed):
-                    self._end(name, "it hung" if crashed else None)
+                    self._end(name, HUNG if crashed else None)
                 case Spawn() if now_s >= self._no_spawn_until_s:
                     self._spawn(self._config)
                 case Escalate(crashes):
@@ -211,6 +234,8 @@ class Crew:
             member.is_taking = False
             if isinstance(answer, Report):
                 member.serving, self._trouble = answer, ""
+                if answer.assignment and name in self._members:
+                    self.failovers.taken(answer.assignment.lane, answer.pid, answer.epoch, time.monotonic())
             self._reconcile()
         if isinstance(answer, Report):
             log.info(
@@ -221,9 +246,20 @@ class Crew:
         if not (member := self._members.pop(name, None)):
             return
         if crash:
-            self._crashes_s.append(time.monotonic())
-            self._last_crash = crash.rstrip(".")
-            self.failovers += bool(member.assignment)
+            if member.is_drilled:
+                crash = "it was killed from the dashboard"
+            else:
+                self._crashes_s.append(time.monotonic())
+                self._last_crash = crash.rstrip(".")
+            if member.assignment:
+                self.failovers.lost(_loss(member, member.assignment.lane, crash))
             log.warning("actor_lost", pid=member.report and member.report.pid, cause=crash)
         # A frozen one may hold SQLite's lock, which only its death frees. A takeover does not wait for Ray's answer.
         threading.Thread(target=ray.kill, args=(member.handle,), daemon=True).start()
+
+
+def _loss(member: _Member, lane: Lane, cause: str) -> Loss:
+    """The time that it took to notice counts: since its answer was due, or since it last made progress."""
+    now_s, last = time.monotonic(), member.report
+    ago_s = max(0, now_s - member.heard_s - TICK_S, last.stalled_s if last and cause == HUNG else 0)
+    return Loss(lane, SHARDS[lane[0]].role, last and last.pid, cause, now_us() - int(ago_s * 1e6), now_s - ago_s)

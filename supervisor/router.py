@@ -1,6 +1,7 @@
 """Carries requests to their writers. Those that arrive together share a commit."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -10,19 +11,23 @@ from supervisor.agents import Agents
 from supervisor.routing import WORKSPACE_LANE, onward, split
 
 EVENTS_A_COMMIT = 10_000
+# Told of each commit: its stream, how long its writer took to answer, and all the events then waiting.
+Meter = Callable[[str, float, int], None]
 
 
 class Queue:
     """One call to its writer at a time, which keeps order. What comes meanwhile goes in the next."""
 
-    def __init__(self, send: Callable[[Sequence[Batch]], Awaitable[Results]]) -> None:
-        self._send = send
+    def __init__(self, send: Callable[[Sequence[Batch]], Awaitable[Results]], timed: Callable[[float], None]) -> None:
+        self.depth = 0  # Events that wait, or are with the writer.
+        self._send, self._timed = send, timed
         self._waiting: list[tuple[Batch, asyncio.Future[Receipt]]] = []
         self._draining: asyncio.Task[None] | None = None
 
     def submit(self, batch: Batch) -> asyncio.Future[Receipt]:
         answer: asyncio.Future[Receipt] = asyncio.get_running_loop().create_future()
         self._waiting.append((batch, answer))
+        self.depth += len(batch.events)
         if not self._draining or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return answer
@@ -35,10 +40,14 @@ class Queue:
                 count += 1
             group, self._waiting = self._waiting[:count], self._waiting[count:]
             results: Sequence[Receipt | Exception]
+            began_s = time.monotonic()
             try:
                 results = await self._send([batch for batch, _ in group])
             except Exception as error:
                 results = [error] * count
+            if not all(batch.dry_run for batch, _ in group):
+                self._timed(time.monotonic() - began_s)
+            self.depth -= events
             for (_, answer), result in zip(group, results, strict=True):
                 if answer.cancelled():
                     continue
@@ -50,6 +59,7 @@ class Queue:
 
 class Router:
     def __init__(self, agents: Agents, slots: Mapping[str, int]) -> None:
+        self.meter: Meter = lambda stream, seconds, depth: None
         self._agents = agents
         self._in_flight: list[tuple[set[tuple[str, str]], asyncio.Event]] = []
         self._pause: asyncio.Event | None = None
@@ -59,8 +69,18 @@ class Router:
         """Only while paused."""
         self._slots = slots
         lanes = [(stream, slot) for stream, count in slots.items() for slot in range(count)]
-        self._lanes = {lane: Queue(partial(self._agents.to_shard, lane)) for lane in lanes}
-        self._lanes[WORKSPACE_LANE] = Queue(self._agents.to_workspace)
+        self._lanes = {lane: Queue(partial(self._agents.to_shard, lane), partial(self._timed, lane)) for lane in lanes}
+        self._lanes[WORKSPACE_LANE] = Queue(self._agents.to_workspace, partial(self._timed, WORKSPACE_LANE))
+
+    def depths(self) -> dict[str, int]:
+        """By stream."""
+        depths: dict[str, int] = {}
+        for (stream, _), queue in self._lanes.items():
+            depths[stream] = depths.get(stream, 0) + queue.depth
+        return depths
+
+    def _timed(self, lane: Lane, seconds: float) -> None:
+        self.meter(lane[0], seconds, sum(it.depth for it in self._lanes.values()))
 
     @asynccontextmanager
     async def paused(self) -> AsyncIterator[None]:

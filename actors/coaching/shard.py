@@ -175,6 +175,7 @@ class CoachShard:
         if found:
             self._note(found)
         cursor |= moved
+        self.writer.followed[DEAL_STREAM] = sum(cursor.values())
         saved_us, saved = self._saved
         unsaved = sum(cursor.values()) - saved
         is_due = unsaved >= _CURSOR_AFTER_POSITIONS or (unsaved and now_us - saved_us > _CURSOR_EVERY_US)

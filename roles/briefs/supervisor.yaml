@@ -18,6 +18,7 @@ reads:
   - ledger_fault
   - supervisor_escalation
   - supervisor_resumed
+  - failover
   - forgotten
   - erasure
   - record
@@ -36,6 +37,7 @@ writes:
   - ledger_fault
   - supervisor_escalation
   - supervisor_resumed
+  - failover
 
 skills:
   - measure_stages
