@@ -209,6 +209,13 @@ class Store:
         with transaction(self.engine) as connection:
             return bool(connection.scalar(sa.select(sa.exists().where(events.c.stream == stream, *near))))
 
+    def scopes_near(self, stream: str, name: str, each_way: int) -> list[str]:
+        """Its neighbours in the index."""
+        scope, query = events.c.scope, sa.select(events.c.scope).where(events.c.stream == stream).distinct()
+        ways = query.where(scope < name).order_by(scope.desc()), query.where(scope >= name).order_by(scope)
+        with transaction(self.engine) as connection:
+            return [it for way in ways for it in connection.scalars(way.limit(each_way))]
+
     def read(
         self, stream: str, scopes: Iterable[str] | None = None, types: Collection[str] | None = None, body: bool = True
     ) -> Iterator[Stored]:

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from actors.config import Config, recorded_texts
 from actors.letters import crm_people
-from actors.stored_deals import deal_lengths, entries_of, snapshots, survivor_of, up_to
+from actors.stored_deals import entries_of, snapshots, survivor_of, up_to
 from actors.world import sources_at, world_at
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
@@ -26,7 +26,7 @@ from ledger.events import (
 )
 from ledger.record import render
 from ledger.record.facts import World
-from ledger.record.history import COURSE
+from ledger.record.history import COURSE, History
 from ledger.record.schema import SPICED
 from ledger.record.world import Source
 from ledger.store import Store
@@ -42,6 +42,13 @@ if TYPE_CHECKING:
 # Rep-private streams are never listed.
 LISTED_TYPES = (*(kind for kind, stream in STREAM_OF.items() if stream != COACHING_STREAM), CAP_DENIED, DEAD_LETTER)
 _STORABLE = re.compile(r"[^\x00\ud800-\udfff]+")
+_NEIGHBOURS = 100
+
+
+class Opened(NamedTuple):
+    deal: dict[str, Any]
+    entries: list[Entry]  # Those that had happened by then.
+    history: History
 
 
 class Reader:
@@ -65,6 +72,9 @@ class Reader:
         return sorted(found, key=lambda deal: deal["id"])
 
     def deal(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> dict[str, Any]:
+        return self.opened(deal, now_us, as_of_us, persona).deal
+
+    def opened(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> Opened:
         rules, world, entries = self.config.rules, self._world(now_us, as_of_us), self.entries(deal)
         happened = up_to(entries, as_of_us)
         if not happened:
@@ -72,7 +82,7 @@ class Reader:
             raise NotFound(f"Deal {deal!r} did not exist yet: its first event is at {iso(first_us)}.")
         history, snapshot, deltas = replay(rules, happened, with_deltas=not persona)
         if (survivor := survivor_of(snapshot)) and survivor not in snapshot["parts"][COURSE]["aliases"]:
-            return self.deal(survivor, now_us, as_of_us, persona)
+            return self.opened(survivor, now_us, as_of_us, persona)
         moment_us = _moment(snapshot["last_us"], now_us, as_of_us)
         whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
@@ -80,7 +90,7 @@ class Reader:
             theirs = [it for it in theirs if it.type != "reading"]  # What they give is nobody's view.
             history, snapshot, deltas = replay(rules, theirs, with_deltas=True)
         facts = assess(rules, snapshot, moment_us, world)
-        return {
+        shown = {
             **whole,
             "company": facts.crm["attributes"].get("company", {}),
             "contacts": facts.crm["attributes"].get("contacts", []),
@@ -104,6 +114,7 @@ class Reader:
                 if it.type == "note"
             ],
         }
+        return Opened(shown, happened, history)
 
     def snapshot(self, deal: str) -> tuple[str, Snapshot]:
         """With the deal's id, which is the survivor's if it has been merged."""
@@ -117,14 +128,20 @@ class Reader:
             ((_, entries),) = entries_of(self.store, [unicodedata.normalize("NFC", deal)])
             if entries:
                 return entries
+        raise self._unknown(deal)
+
+    def _unknown(self, deal: str) -> NotFound:
+        """Only the ids that sort beside it are tried for a hint, so the time does not grow with the ledger."""
+        start = "".join(_STORABLE.findall(deal[:200]))
+        near = [it for it in self.store.scopes_near(DEAL_STREAM, start, _NEIGHBOURS) if not it.startswith(RESERVED)]
         named = {
             to_entry(it).data.get("name", "").casefold(): it.scope
-            for it in self.store.read(DEAL_STREAM, None, ["deal"])
+            for it in self.store.read(DEAL_STREAM, near, ["deal"])
         }
         if deal and (its_id := named.get(deal.casefold())):
-            raise NotFound(f"{deal!r} is a deal's name. Give its id, which is {its_id!r}.")
-        hint = did_you_mean(deal, deal_lengths(self.store)) or " `pulse deals --all` lists them."
-        raise NotFound(f"There is no deal {deal[:200]!r}.{hint}")
+            return NotFound(f"{deal!r} is a deal's name. Give its id, which is {its_id!r}.")
+        hint = did_you_mean(deal, near) or " `pulse deals --all` lists them."
+        return NotFound(f"There is no deal {deal[:200]!r}.{hint}")
 
     def events(self, deal: str | None, kind: str | None) -> Iterator[dict[str, Any]]:
         if kind and kind not in LISTED_TYPES:

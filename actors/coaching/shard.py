@@ -34,6 +34,7 @@ from ledger.events import (
     rep_scope,
     to_entry,
 )
+from ledger.record.crm import owner_of
 from ledger.store import Store
 from roles.handle import CapDenied, Handle
 
@@ -189,10 +190,10 @@ class CoachShard:
 
     def _note(self, found: list[Notice]) -> None:
         roster, now_us = Roster.of(self._store, self._config), self.handle.clock_us()
-        about_deals = sorted(
-            self.handle.read(["deal"], {it.deal for it in found if not it.person}), key=lambda it: it[2:5]
-        )
-        owners = {it.scope: data["owner"] for it in about_deals if "owner" in (data := to_entry(it).data)}
+        changes: dict[str, list[Entry]] = {}
+        for stored in self.handle.read(["deal"], {it.deal for it in found if not it.person}):
+            changes.setdefault(stored.scope, []).append(to_entry(stored))
+        owners = {deal: owner_of(entries) for deal, entries in changes.items()}
         events, kept_under = [], cache(roster.kept_under)
         for person, name, kind, deal, about in found:
             if (rep := person or owners.get(deal)) and self.handle.holds(rep_scope(rep := kept_under(rep))):

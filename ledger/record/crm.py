@@ -1,5 +1,6 @@
 """What the CRM has said about a deal, and how that has moved."""
 
+from collections.abc import Iterable
 from typing import Any, TypedDict, get_args
 
 from ledger.events import Entry
@@ -27,6 +28,18 @@ def patch(attributes: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
         dropped.add("outcome")  # A deal that moves on to an open stage is no longer closed.
     kept = {name: value for name, value in attributes.items() if name not in dropped}
     return kept | {name: data[name] for name in ATTRIBUTES if name in data}
+
+
+def owner_of(entries: Iterable[Entry], at_us: int | None = None) -> str | None:
+    """At that time, or at the end. Before it had any, its first: a CRM may tell of a deal only after its calls."""
+    attributes: dict[str, Any] = {}
+    has_had_one = False
+    for entry in sorted(it for it in entries if it.type == "deal"):
+        if has_had_one and at_us is not None and entry.at_us > at_us:
+            break
+        attributes = patch(attributes, entry.data)
+        has_had_one |= "owner" in attributes
+    return attributes.get("owner")
 
 
 def is_sighting(data: dict[str, Any]) -> bool:

@@ -1,6 +1,6 @@
 """Commands that read files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -46,10 +46,8 @@ def ingest(
 
 def run_job(read: Callable[["Job"], None], *, backfill: bool = False, skip_invalid: bool, as_json: bool) -> None:
     from ledger.times import now_us
-    from pulse.ingest.following import follow_up
-    from pulse.ingest.inbox import Inbox
     from pulse.ingest.job import Job, Options
-    from pulse.loading import load
+    from pulse.ingest.running import commit
     from pulse.writing import writing
 
     workspace = start()
@@ -58,36 +56,17 @@ def run_job(read: Callable[["Job"], None], *, backfill: bool = False, skip_inval
         with text.progress("Reading") as advance:
             read(job := Job(reader, Options(), now_us(), workspace.home, progress=advance))
         with text.progress("Writing") as advance:
-            loaded = load(
-                job.reading,
-                destination,
-                skills=sorted(job.skills),
-                backfill=backfill or job.is_first_sync,
-                skip_invalid=skip_invalid,
-                progress=advance,
-            )
-        placed = follow_up(reader, destination, job.teaches, job.settled)
-        waiting = len(job.queued and job.queued & Inbox(reader.store).shown)
+            outcome = commit(job, destination, backfill=backfill, skip_invalid=skip_invalid, progress=advance)
+    loaded = outcome.loaded
     for problem in loaded.skipped:
         typer.echo(text.clean(f"Skipped {problem}"), err=True)
-    counts = {"accepted": loaded.accepted + placed, "duplicates": loaded.duplicates}
+    counts = {"accepted": loaded.accepted, "duplicates": loaded.duplicates}
     if as_json:
-        more = {"waiting": waiting, "calendar": job.tally}
+        more = {"waiting": outcome.waiting, "calendar": job.tally}
         skipped = {"skipped": [asdict(problem) for problem in loaded.skipped]} if skip_invalid else {}
         text.show_json(counts | {name: it for name, it in more.items() if it} | skipped)
     else:
-        accepted = f"Accepted {text.count(counts['accepted'], 'event')}; {loaded.duplicates:,} already known."
-        text.show([accepted, *_remarks(job, waiting)])
-
-
-def _remarks(job: "Job", waiting: int) -> Iterator[str]:
-    if tally := job.tally:
-        yield (
-            f"Calendar entries: {tally['entries']:,}. Meetings with guests: {tally['meetings']:,}. "
-            f"Left out, with nobody from outside: {tally['passed_over']:,}."
-        )
-    if waiting:
-        yield f"{waiting:,} found no deal: see `pulse inbox`."
+        text.show(outcome.lines())
 
 
 def manifest(

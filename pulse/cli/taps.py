@@ -41,7 +41,7 @@ def answer(
 ) -> None:
     """Answer one of a deal's questions."""
     from pulse import answering
-    from pulse.cli.note import gate_news
+    from pulse.noting import gate_news
     from pulse.writing import writing
 
     with writing(start()) as (reader, destination):

@@ -5,6 +5,7 @@ from typing import Any
 
 from actors.coaching.roster import Roster
 from ledger.events import COACHING_STREAM, DEAL_STREAM, Entry, rep_scope, to_entry
+from ledger.record.crm import owner_of
 from ledger.store import Store
 from pulse.ingest.call_setting import findings
 from pulse.ingest.stored_calls import stored_call
@@ -26,7 +27,7 @@ def adherence_of(deal: str, document: str, entries: Sequence[Entry], reader: Rea
     held = {} if is_new else _holders(reader.store, keys)
     if all(it["revision"] < revision for it in held.values()):
         call = Call(read_transcript(stored.text, ""), frozenset(stored.sellers), stored.at_us)
-        roster, owner = Roster.of(reader.store, reader.config), _owner_at(stored.at_us, entries)
+        roster, owner = Roster.of(reader.store, reader.config), owner_of(entries, stored.at_us)
         speaker, rep = lead_seller(call, owner and roster.name_of(owner))
         rep = roster.kept_under(owner if owner and rep == roster.name_of(owner) else rep)
         held.pop(rep_scope(rep), None)
@@ -41,9 +42,3 @@ def _holders(store: Store, keys: list[str]) -> dict[str, dict[str, Any]]:
     found = [(it.scope, to_entry(it).data) for it in store.find(COACHING_STREAM, dict.fromkeys(reps, keys)) if it.body]
     latest = dict(sorted(found, key=lambda it: it[1]["revision"]))
     return {scope: it for scope, it in latest.items() if not it.get("withdrawn")}
-
-
-def _owner_at(at_us: int, entries: Sequence[Entry]) -> str | None:
-    """Or else its first: a CRM may tell of a deal only after its calls."""
-    owned = sorted(it for it in entries if it.type == "deal" and "owner" in it.data)
-    return next((it.data["owner"] for it in reversed([it for it in owned if it.at_us <= at_us] or owned[:1])), None)

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from actors.directory import Clues
 from ledger.errors import InvalidInput
+from ledger.record.crm import owner_of
 from pulse.ingest.adherence import adherence_of
 from pulse.ingest.call_revisions import put_call
 from pulse.ingest.call_setting import call_moment_us, check_past, reps_heard, sellers_on
@@ -52,8 +53,7 @@ def take_call(transcript: Transcript, file: str, source: str, options: Options, 
     entries = job.entries(deal)
     if not entries:
         job.warn_of_new(deal, "call")
-    owner = next((it.data["owner"] for it in sorted(entries, reverse=True) if "owner" in it.data), None)
-    team = (job.sellers if options.deal else job.all_sellers).with_people([owner])
+    team = (job.sellers if options.deal else job.all_sellers).with_people([owner_of(entries)])
     put_call(transcript, document, file, replace(options, deal=deal), team, entries, job)
     job.add([(None, it) for it in adherence_of(deal, document, job.entries(deal), job.reader)], file)
     job.settled.add(document)

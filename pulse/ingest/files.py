@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, BinaryIO
 
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.times import iso
@@ -29,11 +29,18 @@ def name_of(path: Path) -> str:
 
 def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
-        is_too_large = path.stat().st_size > MAX_FILE_BYTES
-        data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to ask for.
-    if is_too_large or len(data) > MAX_FILE_BYTES:
-        raise TooLarge(f"{path}: the limit for one file is {MAX_FILE_BYTES // 2**20} MB. Split it.")
+        return within_limit(file, path.stat().st_size, str(path))
+
+
+def within_limit(file: BinaryIO, size: int, name: str) -> bytes:
+    data = b"" if size > MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to ask for.
+    if max(size, len(data)) > MAX_FILE_BYTES:
+        raise too_large(name)
     return data
+
+
+def too_large(name: str) -> TooLarge:
+    return TooLarge(f"{name}: the limit for one file is {MAX_FILE_BYTES // 2**20} MB. Split it.")
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -63,7 +70,12 @@ def read_files(paths: Sequence[Path], job: Job) -> None:
 def _read(path: Path, job: Job, among_others: bool) -> None:
     if path.is_dir():
         raise InvalidInput([Problem("this is a folder. For one of calls, run `pulse manifest` on it.", name_of(path))])
-    data, file, options = read_bytes(path), name_of(path), job.options
+    read_content(read_bytes(path), name_of(path), job, among_others, path)
+
+
+def read_content(data: bytes, file: str, job: Job, among_others: bool = False, path: Path | None = None) -> None:
+    """`file` is only a name. With no `path`, as for an upload, no other file is opened."""
+    options, suffix = job.options, PurePath(file).suffix.lower()
     if is_packed(data):
         from pulse.ingest.crm_files import read_packed
 
@@ -77,12 +89,14 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
 
         read_spiced(text, file, job)
         return
-    if looks_like_events(text) or (path.suffix.lower() in (".jsonl", ".ndjson") and not is_rendered(text)):
+    if looks_like_events(text) or (suffix in (".jsonl", ".ndjson") and not is_rendered(text)):
+        if not job.takes_events:
+            raise InvalidInput([Problem("events can speak for anyone, so only an operator may load them.", file)])
         defaults = {"deal": options.deal, "at": None if options.at_us is None else iso(options.at_us)}
         raws = parse_events(text.encode(), {name: value for name, value in defaults.items() if value})
         job.add(((number, _unless_export(raw)) for number, raw in raws), file)
         return
-    if text[:1_000].lstrip().upper().startswith("BEGIN:VCALENDAR") or path.suffix.lower() == ".ics":
+    if text[:1_000].lstrip().upper().startswith("BEGIN:VCALENDAR") or suffix == ".ics":
         from pulse.ingest.meetings import read_diary
 
         read_diary(text, file, job)
@@ -96,10 +110,12 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
 
     is_transcript = looks_like_transcript(text)
     if looks_like_manifest(text):
+        if not path:
+            raise InvalidInput([Problem("a manifest names other files. Load it with `pulse ingest`.", file)])
         read_manifest(text, path, job)
-    elif path.suffix.lower() in (".csv", ".tsv", ".xls") or (not is_transcript and looks_like_export(text)):
+    elif suffix in (".csv", ".tsv", ".xls") or (not is_transcript and looks_like_export(text)):
         read_snapshot(text, file, job)
-    elif is_transcript or path.suffix.lower() in (".vtt", ".srt"):
+    elif is_transcript or suffix in (".vtt", ".srt"):
         read_call(text, file, job, among_others)
     else:
         kinds = "events as JSONL, a CRM's tables, or a transcript as captions, DOCX, JSON or `Name: text` lines"

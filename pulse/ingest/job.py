@@ -40,6 +40,7 @@ class Job:
     now_us: int
     home: Path | None = None  # The workspace, for its column maps.
     is_live: bool = False  # Nobody is there to ask, so a call whose sellers are unknown waits in the inbox.
+    takes_events: bool = True
     reading: Reading = field(default_factory=Reading)
     skills: set[str] = field(default_factory=set)
     is_first_sync: bool = False  # A CRM's first export is history.

@@ -5,14 +5,12 @@ from typing import Any, NamedTuple
 from actors.coaching.roster import Roster
 from ledger.errors import NotFound
 from ledger.record.history import COURSE, CRM
-from ledger.times import iso, parse_us
-from pulse import answering
+from ledger.times import parse_us
+from pulse import answering, noting
 from pulse.coaching import answer_offer
-from pulse.loading import load
 from pulse.reading import Reader
 from pulse.writing import Sender
 from skills.deliver.letter import Button
-from skills.files.event_lines import Reading
 
 SOURCE = "slack"
 CLOSED = "This is no longer open, so nothing was recorded."
@@ -30,10 +28,7 @@ class Act(NamedTuple):
     def write(self, deal: str, event: dict[str, Any], number: int = 0) -> None:
         """Once, even if a crash has it handled again."""
         key = f"{SOURCE}:{self.key}:{number}"
-        if all(it.key != key for it in self.reader.entries(deal)):
-            reading, raw = Reading(), {"deal": deal, "key": key, "at": iso(self.now_us), "source": SOURCE, **event}
-            reading.admit([(None, raw)], "", self.reader.config.rules, self.now_us)
-            load(reading, self.destination)
+        noting.write(self.reader, self.destination, deal, self.now_us, lambda: {"source": SOURCE, **event}, key)
 
 
 def press(act: Act, button: Button, deal: str, letter_us: int, overrules_contest: bool) -> str:
@@ -60,14 +55,13 @@ def _as_the_deal_knows_them(act: Act, deal: str) -> Act:
 
 
 def _answer_handoff(act: Act, button: Button, deal: str, letter_us: int, overrules_contest: bool) -> str:
-    """Buttons stay live for weeks, so the first answer stands, whoever gave it and wherever."""
     (deal, snapshot), gate = act.reader.snapshot(deal), button["subject"]
     ask = snapshot["parts"][COURSE]["asks"].get(gate)
     if not ask or parse_us(ask["asked_at"]) > letter_us:  # The deal was reopened, and this is another handoff.
         return CLOSED
-    if ask["answer"] and not (overrules_contest and ask["answer"] == "contest"):
-        return f"Already {'taken' if ask['answer'] == 'ack' else 'contested'} by {ask['answered_by']}."
-    act.write(deal, {"type": "human_ack", "gate_id": gate, "by": act.person, "direction": button["action"]})
+    if given := noting.standing_answer(ask, overrules_contest):
+        return given
+    act.write(deal, noting.handoff_answer(gate, act.person, button["action"]))
     if button["action"] == "ack":
         return f"Taken by {act.person}."
     return f"Contested by {act.person}. To put the reason on the deal, reply here, starting with “deal note:”"
