@@ -1,16 +1,18 @@
-"""Calls to an outside service. They only read, or set a value, so trying again is always safe."""
+"""Calls to an outside service. But for `attempt`, they only read or set a value, so trying again is safe."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from hmac import compare_digest
-from typing import Any
+from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import orjson
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from ledger.secrets import secret
+from skills.deliver.outcome import Outcome
 from skills.services.source import Forged, Hook, ServiceError
 
 TRIES = 6
@@ -25,15 +27,31 @@ _MEANING = {401: "the token is wrong or has expired", 403: "the token may not re
 class Refused(ServiceError):
     """An answer that asking again would not change."""
 
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, status: int, said: str = "") -> None:
+        """`said` is the start of the answer, in lower case, for telling refusals apart. It is never shown."""
         super().__init__(message)
-        self.status = status
+        self.status, self.said = status, said
+
+
+class Unreached(ServiceError):
+    """The request never left."""
 
 
 class _Passing(ServiceError):
-    def __init__(self, message: str, wait_s: float | None = None) -> None:
+    def __init__(self, message: str, wait_s: float | None = None, is_throttled: bool = False) -> None:
         super().__init__(message)
-        self.wait_s = wait_s
+        self.wait_s, self.is_throttled = wait_s, is_throttled
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: httpx.Headers
+    data: bytes
+
+
+def retry_after_s(headers: httpx.Headers) -> float | None:
+    after = headers.get("Retry-After", "")
+    return float(after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", after) else None
 
 
 def required(variable: str) -> str:
@@ -65,54 +83,106 @@ class Service:
         headers: Mapping[str, str] | None = None,
         throttled_wait_s: Callable[[httpx.Headers], float] = lambda headers: 10,
         sleep: Callable[[float], None] = time.sleep,
+        *,
+        auth: httpx.Auth | None = None,
+        is_throttled: Callable[[Answer], bool] = lambda answer: answer.status == 429,
+        admit: Callable[[], float] = lambda: TIMEOUT_S,
     ) -> None:
-        """`throttled_wait_s` is for a 429 that has no Retry-After."""
+        """`throttled_wait_s` is for a throttled answer that has no Retry-After.
+
+        `admit` is called before each request, and gives the seconds that it may take. It may raise, and so may `sleep`.
+        """
         self._name, self._throttled_wait_s = name, throttled_wait_s
+        self._is_throttled, self._admit = is_throttled, admit
         # httpx drops the token when a redirect leaves the host.
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=TIMEOUT_S, follow_redirects=True)
-        self._retrying = Retrying(
-            sleep, stop_after_attempt(TRIES), _wait_s, retry_if_exception_type(_Passing), reraise=True
-        )
+        self._http = httpx.Client(base_url=url, headers=headers, auth=auth, follow_redirects=True)
+        self._retrying = Retrying(sleep, stop_after_attempt(TRIES), _wait_s, retry_if_exception(_passes), reraise=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
 
     def json(self, method: str, path: str, body: object = None, **params: Any) -> Any:
-        data = self.fetch(method, path, body, **params)
-        try:
-            return orjson.loads(data) if data else None
-        except orjson.JSONDecodeError:
-            raise ServiceError(f"{self._name} did not answer {path} with JSON. Check the connection's `url`.") from None
+        return self.parsed(self.ask(method, path, json=body, params=params or None), path)
 
     def fetch(self, method: str, path: str, body: object = None, **params: Any) -> bytes:
-        return self._retrying(self._once, method, path, body, params)
+        return self.ask(method, path, json=body, params=params or None).data
 
-    def _once(self, method: str, path: str, body: object, params: Mapping[str, Any]) -> bytes:
+    def ask(self, method: str, path: str, **request: Any) -> Answer:
+        """`request` is as httpx takes it."""
+        return self._retrying(self._once, method, path, request)
+
+    def parsed(self, answer: Answer, path: str = "") -> Any:
+        try:
+            return orjson.loads(answer.data) if answer.data else None
+        except orjson.JSONDecodeError:
+            asked = f"answer {path}" if path.startswith("/") else "answer"
+            raise ServiceError(f"{self._name} did not {asked} with JSON. Check the connection's `url`.") from None
+
+    def own(self, link: str) -> str:
+        """A link that the service gave. It is followed with the token, so it has to stay on the service's host."""
+        given, base = urlsplit(link), urlsplit(str(self._http.base_url))
+        if (given.scheme, given.netloc.lower()) != (base.scheme, base.netloc):
+            raise ServiceError(f"{self._name} gave a link to another host, which was not followed. Check its `url`.")
+        return link
+
+    def attempt(self, method: str, path: str, **request: Any) -> tuple[Outcome, Answer | None]:
+        """One try at a call that must not be made twice."""
+        try:
+            answer = self._once(method, path, request | {"follow_redirects": False})
+        except Unreached as error:
+            return Outcome("not_sent", str(error)), None
+        except Refused as error:
+            if error.status >= 500:
+                return Outcome("uncertain", str(error)), None
+            return Outcome("not_sent" if error.status == 401 else "refused", str(error)), None
+        except _Passing as error:
+            if error.is_throttled:
+                return Outcome("not_sent", f"{self._name} asks for a pause.", error.wait_s or 0), None
+            return Outcome("uncertain", f"{self._name} failed or did not answer, and may have acted."), None
+        except ServiceError as error:
+            return Outcome("uncertain", str(error)), None
+        return Outcome("sent"), answer
+
+    def _once(self, method: str, path: str, request: Mapping[str, Any]) -> Answer:
         """A whole address may be a secret, and so may an answer, so no error repeats either."""
         asked = f"{self._name} answered {path}" if path.startswith("/") else f"{self._name} answered"
         data = bytearray()
         try:
-            with self._http.stream(method, path, json=body, params=params or None) as response:
-                if not response.is_success:
-                    raise self._trouble(asked, response)
+            with self._http.stream(method, path, timeout=self._admit(), **request) as response:
                 for chunk in response.iter_bytes():
                     data += chunk
                     if len(data) > MAX_ANSWER_BYTES:
                         raise ServiceError(f"{asked} with over {MAX_ANSWER_BYTES // 2**20} MB, which is the limit.")
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects):
-            raise ServiceError(f"The address of {self._name} does not lead to an http or https page.") from None
+            raise Unreached(f"The address of {self._name} does not lead to an http or https page.") from None
         except httpx.ConnectError:
-            raise ServiceError(f"Could not connect to {self._name}. Check its address and the network.") from None
+            raise Unreached(f"Could not connect to {self._name}. Check its address and the network.") from None
         except httpx.HTTPError as error:
             raise _Passing(f"{self._name} did not answer ({type(error).__name__}).") from None
-        return bytes(data)
+        answer = Answer(response.status_code, response.headers, bytes(data))
+        if not response.is_success:
+            raise self._trouble(asked, answer)
+        return answer
 
-    def _trouble(self, asked: str, response: httpx.Response) -> ServiceError:
-        status, after = response.status_code, response.headers.get("Retry-After", "")
-        if status not in _PASSING:
-            return Refused(f"{asked} with {status}: {_MEANING.get(status, 'it refused the request')}.", status)
-        unsaid_s = self._throttled_wait_s(response.headers) if status == 429 else 2 if status == 423 else None
-        wait_s = int(after) if after.isdecimal() else unsaid_s
+    def _trouble(self, asked: str, answer: Answer) -> ServiceError:
+        status, is_throttled = answer.status, self._is_throttled(answer)
+        if status not in _PASSING and not is_throttled:
+            said = answer.data[:2_000].decode(errors="replace").lower()
+            return Refused(f"{asked} with {status}: {_MEANING.get(status, 'it refused the request')}.", status, said)
+        if (wait_s := retry_after_s(answer.headers)) is None:
+            wait_s = self._throttled_wait_s(answer.headers) if is_throttled else 2 if status == 423 else None
         if wait_s and wait_s > MAX_WAIT_S:
-            return ServiceError(f"{asked} with {status}, and asks for a pause of {wait_s:,.0f} s. Try again then.")
-        return _Passing(f"{asked} with {status}, {TRIES} times. Try again later.", wait_s)
+            message = f"{asked} with {status}, and asks for a pause of {wait_s:,.0f} s. Try again then."
+        else:
+            message = f"{asked} with {status}, {TRIES} times. Try again later."
+        return _Passing(message, wait_s, is_throttled)
+
+
+def _passes(error: BaseException) -> bool:
+    return isinstance(error, _Passing) and (error.wait_s or 0) <= MAX_WAIT_S
 
 
 def _wait_s(state: RetryCallState) -> float:

@@ -1,0 +1,1 @@
+"""Azure DevOps: revisions of work items, and the backlog."""

@@ -1,0 +1,1 @@
+"""Microsoft Graph: mail, the calendar, Teams and transcripts."""
