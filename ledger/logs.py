@@ -1,8 +1,14 @@
 """One logging setup for every process: to stderr, readable on a terminal and JSON elsewhere."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import structlog
+from structlog.typing import EventDict
+
+_overheard: ContextVar[list[EventDict] | None] = ContextVar("overheard", default=None)
 
 
 def configure_logs(readable: bool) -> None:
@@ -12,9 +18,27 @@ def configure_logs(readable: bool) -> None:
     )
     structlog.configure(
         processors=[
+            _divert,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="%H:%M:%S" if readable else "iso", utc=not readable),
             *([console] if readable else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]),
         ],
         logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
     )
+
+
+@contextmanager
+def warnings_kept() -> Iterator[list[EventDict]]:
+    """In place of logging them, for someone who is at a browser and not at the server's stderr."""
+    token = _overheard.set(kept := list[EventDict]())
+    try:
+        yield kept
+    finally:
+        _overheard.reset(token)
+
+
+def _divert(_: object, level: str, event: EventDict) -> EventDict:
+    if level == "warning" and (kept := _overheard.get()) is not None:
+        kept.append(event)
+        raise structlog.DropEvent
+    return event

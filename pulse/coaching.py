@@ -1,4 +1,4 @@
-"""Coaching's outputs on request, read from the ledger. No HTTP route leads here."""
+"""Coaching's outputs on request, read from the ledger. The API has no route that leads here."""
 
 from functools import cache, cached_property, partial
 from hashlib import sha256
@@ -11,7 +11,7 @@ from actors.coaching.deals import Deals
 from actors.coaching.rep import Rep, ranked, still_lacking
 from actors.coaching.roster import Roster, is_short_for
 from actors.coaching.shard import TYPES
-from actors.stored_deals import snapshots
+from actors.stored_deals import deal_lengths, recorded, snapshots, survivor_of
 from actors.world import stale_sources_for, world_at
 from ledger.errors import Conflict, NotFound, Problem, did_you_mean
 from ledger.events import COACHING_STREAM, DEAL_STREAM, RESERVED, rep_scope, to_entry
@@ -34,9 +34,13 @@ class Coach:
             lambda types, ids: self._store.read(DEAL_STREAM, ids, types), reader.config.rules, now_us, world
         )
 
+    def own(self, name: str) -> Rep:
+        """Perhaps empty. For someone who is signed in, nobody with a like name is tried."""
+        return self._read(rep_scope(self._roster.kept_under(name)))
+
     def rep(self, name: str) -> Rep:
         """By any spelling that fits one of them, and no other."""
-        if (found := self._read(rep_scope(self._roster.kept_under(name)))).name:
+        if (found := self.own(name)).name:
             return found
         named = {self._roster.name_of(it.name): it for it in self._reps}
         fitting = [] if self._roster.knows(name) else sorted(it for it in named if is_short_for(name, it))
@@ -93,13 +97,7 @@ class Coach:
 
     def team(self) -> dict[str, Any]:
         rules = self._config.rules
-        facts = ((deal, facts_of(rules, it, self._now_us, NOTHING_KNOWN)) for deal, it in snapshots(self._store, rules))
-        closed = {
-            name: totals.Closed(deal, it.crm["stage_since_us"] or self._closed_us(deal), it.outcome() == "won")
-            for deal, it in facts
-            if it.outcome()
-            for name in (deal, *it.course["aliases"])
-        }
+        closed = self._closed({call.data["deal"] for rep in self._reps for call in rep.calls})
         people: dict[str, list[Rep]] = {}
         for rep in self._reps:
             people.setdefault(rep_scope(self._roster.spelling(rep.name)), []).append(rep)
@@ -107,6 +105,21 @@ class Coach:
             "plays": totals.play_totals(people, rules),
             "techniques": totals.technique_outcomes(people, closed, rules),
         }
+
+    def _closed(self, deals: set[str]) -> dict[str, totals.Closed]:
+        """Under every id that each has had."""
+        rules, found, seen = self._config.rules, dict[str, totals.Closed](), set[str]()
+        while deals := deals - seen:
+            seen |= deals
+            for it in recorded(self._store, rules, lengths=deal_lengths(self._store, deals)):
+                facts = facts_of(rules, snapshot := it.derived(), self._now_us, NOTHING_KNOWN)
+                if survivor := survivor_of(snapshot):
+                    deals = deals | {survivor}
+                elif facts.outcome() and not facts.is_gone():
+                    at_us = facts.crm["stage_since_us"] or self._closed_us(it.id)
+                    closed = totals.Closed(it.id, at_us, facts.outcome() == "won")
+                    found |= dict.fromkeys((it.id, *facts.course["aliases"]), closed)
+        return found
 
     def _closed_us(self, deal: str) -> int:
         """For a deal whose CRM gives no stage."""

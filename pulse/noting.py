@@ -73,7 +73,7 @@ def write(
 def evidence(reader: Reader, deal: str, claim: Claim, voice: Voice) -> Raw:
     buyer = voice.buyer
     if buyer and (_owns(buyer, deal, reader) or reader.config.policy.team.find(buyer)):
-        raise _refusal(f"{buyer!r} is on the seller's side. Use --by for a seller, and --buyer for their customer.")
+        raise _refusal(f"{buyer!r} is on the seller's side, so cannot be the buyer (--by names a seller).")
     _check_manager(voice, deal, reader)
     return {
         "type": "evidence",
@@ -121,14 +121,14 @@ def stated(reader: Reader, deal: str, key: str) -> Entry:
     return found[key]
 
 
-def gate_news(added: list[Entry]) -> Iterator[str]:
+def gate_news(added: list[Entry], name_of: Callable[[str], str] = str) -> Iterator[str]:
     for _, _, kind, it, _ in added:
         if kind == "handoff":
-            yield f"{it['gate_id']} passed: {it['from_team']} hands over to {it['to_team']}."
+            yield f"{it['gate_id']} passed: {name_of(it['from_team'])} hands over to {name_of(it['to_team'])}."
         elif kind == "lead_opened":
             yield f"It opens the lead {it['lead']}."
         elif kind == "gate_regression":
-            yield f"{it['gate_id']} no longer holds: {', '.join(it['failing'])}."
+            yield f"{it['gate_id']} no longer holds: {', '.join(map(name_of, it['failing']))}."
 
 
 def caveats(written: Written, reader: Reader) -> Caveats | None:
@@ -152,7 +152,7 @@ def _owns(name: str | None, deal: str, reader: Reader) -> bool:
 
 def _check_manager(voice: Voice, deal: str, reader: Reader) -> None:
     if voice.source == "manager" and _owns(voice.by, deal, reader):
-        raise _refusal(f"{voice.by!r} owns this deal, so this needs their manager. Give --by the manager's name.")
+        raise _refusal(f"{voice.by!r} owns this deal, so this needs their manager (--by takes the manager's name).")
 
 
 def _typed(field: str, value: str | None) -> object:
@@ -164,7 +164,7 @@ def _typed(field: str, value: str | None) -> object:
             with suppress(ValueError):
                 return float(value)
         elif value.strip().lower() in _SAYS_NOTHING:
-            raise _refusal(f"{field} needs the thing itself, not {value!r}. If there is none, use --absent.")
+            raise _refusal(f"{field} needs the thing itself, not {value!r}. Or say that there is none (--absent).")
     return value
 
 

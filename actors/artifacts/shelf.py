@@ -27,8 +27,8 @@ def listed(store: Store, deals: Iterable[str] | None = None) -> list[dict[str, A
     return [shown(to_entry(it).data, False) for it in store.read(ARTIFACT_STREAM, deals, ["artifact"]) if it.body]
 
 
-def stored_as(store: Store, its_id: str) -> dict[str, Any]:
-    heads = store.read(ARTIFACT_STREAM, None, ["artifact"], body=False)
+def stored_as(store: Store, its_id: str, deals: Iterable[str] | None = None) -> dict[str, Any]:
+    heads = store.read(ARTIFACT_STREAM, deals, ["artifact"], body=False)
     for found in store.find(ARTIFACT_STREAM, {it.scope: [it.key] for it in heads if it.key == its_id}):
         if not found.body:
             raise NotFound(f"Artifact {its_id} was erased with a person who has been forgotten. Ask for a new one.")

@@ -29,7 +29,7 @@ def test_the_owner_is_neither_the_manager_nor_the_buyer(slipped):
     mistakes = {
         (*record, "--manager"): "--manager needs --by",
         (*record, "--manager", "--by", "ana ruiz"): "owns this deal",
-        (*record, "--buyer", "Ana Ruiz"): "Use --by",
+        (*record, "--buyer", "Ana Ruiz"): "--by names a seller",
         ("dispute", "acme", "later", "--manager", "--by", "ANA@seller.example"): "owns this deal",
         ("waive", "acme", "G1", "icp_fit", "--by", "Ana Ruiz", "--reason", "trust me"): "owns this deal",
     }
