@@ -88,10 +88,10 @@ def under(store: Store, keys: Collection[str]) -> dict[str, Row]:
         return {row.key: Row._make(row) for row in connection.execute(outbox.select().where(outbox.c.key.in_(keys)))}
 
 
-def rows(store: Store, states: Collection[str]) -> list[Row]:
+def rows(store: Store, states: Collection[str], limit: int | None = None) -> list[Row]:
     with transaction(store.engine) as connection:
         found = connection.execute(
-            outbox.select().where(outbox.c.state.in_(states)).order_by(outbox.c.due_us, outbox.c.key)
+            outbox.select().where(outbox.c.state.in_(states)).order_by(outbox.c.due_us, outbox.c.key).limit(limit)
         )
         return [Row._make(row) for row in found]
 

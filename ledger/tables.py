@@ -44,6 +44,7 @@ events = sa.Table(
     sa.UniqueConstraint("stream", "scope", "key", name="events_once"),
     # Partial, so that writing deals does not pay for it.
     sa.Index("events_latest", "type", "scope", "at_us", "position", sqlite_where=NOT_DEALS, postgresql_where=NOT_DEALS),
+    sa.Index("events_since", "type", "at_us", sqlite_where=NOT_DEALS, postgresql_where=NOT_DEALS),
 )
 
 # A cache. A row holds for exactly the first `length` events of its deal under the rules named.

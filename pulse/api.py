@@ -20,15 +20,14 @@ from ledger.times import now_us
 from pulse.artifact_routes import artifact_routes
 from pulse.json_answers import json_answer
 from pulse.loading import OPERATOR
-from pulse.metrics import Metrics
 from pulse.moments import parse_moment
+from pulse.monitoring.metrics import Metrics
+from pulse.monitoring.monitor import Monitor
 from pulse.openapi import describe
 from pulse.reading import Reader
-from pulse.reloading import Minder
 from pulse.slack.door import Door
 from pulse.sources import hooks
 from pulse.sources.polling import Poller
-from pulse.status import workspace_status
 from pulse.tap_routes import tap_routes
 from roles.handle import CapDenied
 from skills.files.event_lines import Reading, conflict, parse_events
@@ -62,7 +61,7 @@ _STATUS = {
 }
 
 
-def build_app(minder: Minder, poller: Poller, slack: Door, authors: Mapping[str, str]) -> ASGIApp:
+def build_app(monitor: Monitor, poller: Poller, slack: Door, authors: Mapping[str, str]) -> ASGIApp:
     """`authors` gives the name that is stamped on events, by token."""
     app = FastAPI(
         title="Pulse",
@@ -71,7 +70,8 @@ def build_app(minder: Minder, poller: Poller, slack: Door, authors: Mapping[str,
         redoc_url=None,
         dependencies=[Depends(_refuse_unknown_options)],
     )
-    reader, agents, metrics = minder.reader, minder.agents, Metrics()
+    minder, metrics = monitor.minder, monitor.metrics
+    reader, agents = minder.reader, minder.agents
     for kind in (PulseError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, lambda _, error: _refusal(error))
     app.add_route("/v1/events", _Intake(reader, minder.router, metrics).post, methods=["POST"])
@@ -94,13 +94,9 @@ def build_app(minder: Minder, poller: Poller, slack: Door, authors: Mapping[str,
     def deal(id: str, as_of: AsOf = None) -> Response:
         return json_answer(reader.deal(id, now_us(), moment(as_of)))
 
-    async def whole_status() -> dict[str, Any]:
-        supervisor = await agents.status() | {"refused_edit": minder.refused_edit}
-        return await asyncio.to_thread(workspace_status, reader, supervisor, now_us())
-
     @app.get("/v1/status", summary="Actors, queues and sources, as `pulse status --json`")
     async def status() -> Response:
-        return json_answer(await whole_status())
+        return json_answer(await monitor.status())
 
     @app.post("/v1/reload", summary="Put the workspace's files in force, as `pulse reload`")
     async def reload() -> Response:
@@ -120,7 +116,7 @@ def build_app(minder: Minder, poller: Poller, slack: Door, authors: Mapping[str,
 
     @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
     async def prometheus() -> Response:
-        return Response(metrics.text(await whole_status()), media_type=CONTENT_TYPE_LATEST)
+        return Response(metrics.text(await monitor.status()), media_type=CONTENT_TYPE_LATEST)
 
     app.include_router(tap_routes(minder))
     app.include_router(artifact_routes(reader))
@@ -183,8 +179,8 @@ class _Intake:
             problems = [conflict(line) for line in reading.lines if (line.event.scope, line.event.key) in taken]
             return _refusal(Conflict(problems), conflicts=sorted(taken))
         if not template.dry_run:
-            self._metrics.events.labels("accepted").inc(receipt.accepted)
-            self._metrics.events.labels("duplicate").inc(receipt.duplicates)
+            self._metrics.accepted.inc(receipt.accepted)
+            self._metrics.duplicates.inc(receipt.duplicates)
         return json_answer(receipt.counts())
 
     def _read(self, body: bytes) -> Reading:

@@ -48,7 +48,9 @@ class Client:
 
         def step() -> bool:
             time.sleep(0.5)
-            return any(actor.get("records_behind", 0) != 0 for actor in self.status()["actors"])
+            if trouble := (status := self.status())["supervisor_trouble"]:
+                raise Unavailable(trouble)
+            return any(actor.get("records_behind", 0) != 0 for actor in status["actors"])
 
         return step
 

@@ -29,14 +29,16 @@ from supervisor import cluster
 from supervisor.office import take_office
 
 if TYPE_CHECKING:
-    from pulse.reloading import Minder
+    from pulse.monitoring.monitor import Monitor
 
 HANDOVER_S = 60
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 log = structlog.get_logger()
 
 
-def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], bool] = lambda url: True) -> None:
+def serve(
+    workspace: Workspace, host: str, port: int, when_up: Callable[[str], bool] = lambda url: True, is_demo: bool = False
+) -> None:
     """Runs until a signal. `when_up` runs beside the server with its address, and returns whether to go on serving."""
     _leave_on_signals()
     workspace.create()
@@ -49,6 +51,7 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
         stack.enter_context(cluster.join(f"pulse-{sha256(workspace.identity.encode()).hexdigest()[:12]}"))
         _leave_on_signals()  # Ray has put in a handler of its own.
         # These import Ray, which has to wait until `join` has set its switches.
+        from pulse.monitoring.monitor import Monitor
         from pulse.reloading import Minder
         from supervisor.launch import launch
         from supervisor.run import Run
@@ -66,19 +69,22 @@ def serve(workspace: Workspace, host: str, port: int, when_up: Callable[[str], b
             listener = _move_in(stack, workspace, host, port, HANDOVER_S)
         minder = Minder(workspace, Reader(store, config), stack.enter_context(launch(run)))
         stack.callback((workspace.home / SERVING).unlink, missing_ok=True)
-        uvloop.run(_run(workspace, minder, listener, when_up))
+        uvloop.run(_run(workspace, Monitor(minder, may_kill=is_demo), listener, when_up))
 
 
-async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, when_up: Callable[[str], bool]) -> None:
+async def _run(
+    workspace: Workspace, monitor: "Monitor", listener: socket.socket, when_up: Callable[[str], bool]
+) -> None:
     from pulse.api import build_app
     from pulse.reloading import ThroughRouter
     from pulse.slack.door import Door
     from pulse.sources.polling import Poller
 
     operator_token, url = secrets.token_urlsafe(32), _url(*listener.getsockname()[:2])
+    minder = monitor.minder
     poller = Poller(workspace, minder.reader)
     slack = Door(minder.reader, ThroughRouter(minder, "slack"))
-    app = build_app(minder, poller, slack, {workspace.api_token(): "api", operator_token: OPERATOR})
+    app = build_app(monitor, poller, slack, {workspace.api_token(): "api", operator_token: OPERATOR})
     # `ray job stop` allows three seconds, and the actors have to be ended within them too.
     settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
     server = uvicorn.Server(settings)
@@ -99,7 +105,8 @@ async def _run(workspace: Workspace, minder: "Minder", listener: socket.socket, 
     )
     log.info("serving", url=url, workspace=str(workspace.home))
     gc.freeze()
-    watchers = [asyncio.create_task(it) for it in (minder.watch_files(), minder.watch_supervisor(stop), poller.run())]
+    duties = (minder.watch_files(), minder.watch_supervisor(stop), poller.run(), monitor.run())
+    watchers = [asyncio.create_task(it) for it in duties]
     tour = asyncio.get_running_loop().run_in_executor(None, beside)
     try:
         await server.serve([listener])

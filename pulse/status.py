@@ -1,37 +1,41 @@
-"""The state of the actors, the ledger and the sources."""
+"""The state of the actors, the ledger and the sources. No part of it costs more as deals are added."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import orjson
+
+from actors.artifacts.shelf import spending
 from actors.dead_letters import open_dead_letters
 from actors.keeper import last_note
 from actors.observer import ROLE as OBSERVER
-from ledger import outbox
-from ledger.errors import Unavailable
-from ledger.events import PARTITIONS, RESERVED, WORKSPACE_STREAM
+from ledger import outbox, tallies
+from ledger.events import CAP_DENIED, RESERVED, WORKSPACE_STREAM
 from ledger.record.world import Source
 from ledger.times import iso, parse_us
 from pulse.ingest.inbox import Inbox
 from pulse.reading import Reader
+from supervisor.failovers import FAILOVER
 
-_NOT_SERVING: dict[str, Any] = {"ready": False, "failovers": 0, "vacancies": [], "actors": []}
-_UNREAD: dict[str, Any] = {"events": None, "outbox": {}, "dead_letters": None, "sources": [], "observer": None}
-
-
-def workspace_status(reader: Reader, supervisor: dict[str, Any] | None, now_us: int) -> dict[str, Any]:
-    status = {"serving": bool(supervisor), **(supervisor or _NOT_SERVING), "database": reader.store.engine.dialect.name}
-    try:
-        return status | _of_ledger(reader, now_us)
-    except Unavailable as error:
-        if not supervisor:
-            raise
-        # This is when an operator most needs an answer.
-        return status | _UNREAD | {"ready": False, "database_trouble": str(error)}
+NOT_SERVING: dict[str, Any] = {"ready": False, "failovers": 0, "vacancies": [], "actors": []}
+_UNREAD: dict[str, Any] = {
+    "events": None, "streams": {}, "outbox": {}, "dead_letters": None, "sources": [], "inbox": None, "observer": None,
+    "failovers_on_record": None, "last_failover": None, "cap_denials": {}, "spend": [],
+}  # fmt: skip
 
 
-def _of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
-    store, is_stale = reader.store, reader.config.rules.is_stale
+def workspace_status(reader: Reader, now_us: int) -> dict[str, Any]:
+    """As a command sees it when nothing is serving."""
+    return {"serving": False, **NOT_SERVING, **of_ledger(reader, now_us)}
+
+
+def of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
+    store, is_stale, streams = reader.store, reader.config.rules.is_stale, tallies.stream_lengths(reader.store)
+    denials = tallies.count_by_scope(store, _scopes(reader.config.briefs), CAP_DENIED)
     return {
-        "events": sum(head.position for stream in PARTITIONS for head in store.heads(stream).values()),
+        "database": store.engine.dialect.name,
+        "events": sum(streams.values()),
+        "streams": streams,
         "outbox": outbox.counts(store),
         "dead_letters": len(open_dead_letters(store)),
         "sources": [
@@ -45,7 +49,30 @@ def _of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
         ],
         "inbox": len(Inbox(store).shown),
         "observer": _observer(reader, now_us),
+        "failovers_on_record": sum(tallies.count_by_scope(store, _scopes([FAILOVER]), FAILOVER).values()),
+        "last_failover": last_note(store, FAILOVER) or None,
+        "cap_denials": {role: denials.get(f"{RESERVED}{role}", 0) for role in reader.config.briefs},
+        "spend": spending(store, reader.config, now_us),
     }
+
+
+def unread(reader: Reader, cause: str) -> dict[str, Any]:
+    """In the place of `of_ledger`. This is when an operator most needs an answer."""
+    return _UNREAD | {"database": reader.store.engine.dialect.name, "ready": False, "database_trouble": cause}
+
+
+def recent_failovers(reader: Reader, limit: int) -> list[dict[str, Any]]:
+    return list(map(orjson.loads, tallies.newest_bodies(reader.store, _scopes([FAILOVER]), FAILOVER, limit)))
+
+
+def recent_denials(reader: Reader, limit: int) -> list[dict[str, Any]]:
+    """Of every role: a denial says nothing of any rep."""
+    found = tallies.newest_bodies(reader.store, _scopes(reader.config.briefs), CAP_DENIED, limit)
+    return list(map(orjson.loads, found))
+
+
+def _scopes(names: Iterable[str]) -> list[str]:
+    return [f"{RESERVED}{name}" for name in names]
 
 
 def _observer(reader: Reader, now_us: int) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from pulse.cli.shared import Json, open_reader, start
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The API's port; 0 takes a free one.")]
 _TROUBLES = {
     "escalation": "The supervisor has escalated",
+    "supervisor_trouble": "The actors cannot be listed",
     "database_trouble": "The database is not answering",
     "refused_edit": "An edit was refused, so the files before it stay in force",
 }
@@ -62,7 +63,7 @@ def status(as_json: Json = False) -> None:
         found, state = client.status(), f"Serving at {client.url}"
     else:
         reader = open_reader()
-        found = workspace_status(reader, None, now_us()) | {"serving": is_served(reader.store)}
+        found = workspace_status(reader, now_us()) | {"serving": is_served(reader.store)}
         state = "Served elsewhere: set PULSE_URL to see the actors" if found["serving"] else "Not serving"
     if as_json:
         text.show_json(found)

@@ -1,11 +1,10 @@
 """Commands for what waits on a person: events that were set aside, and messages that did not go out."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ledger.errors import NotFound, PulseError
+from ledger.errors import PulseError
 from pulse.cli import text
 from pulse.cli.shared import Json, open_reader, start
 
@@ -36,15 +35,12 @@ def list_dead_letters(context: typer.Context, as_json: Json = False) -> None:
 @dead_letters.command("retry")
 def retry_dead_letters(ids: Ids = None, every: All = False, as_json: Json = False) -> None:
     """Send them again. One that fails again stays listed."""
-    from actors.batches import total
-    from actors.dead_letters import batch_of, open_dead_letters
-    from pulse.loading import OPERATOR
+    from pulse.queues import resend_dead_letters
     from pulse.writing import writing
 
+    chosen = _chosen(ids, every, "dead-letters")
     with writing(start()) as (reader, destination):
-        letters = {letter["id"]: letter for letter in open_dead_letters(reader.store)}
-        chosen = _chosen(ids, every, letters, "dead-letters")
-        receipt = total([destination.send(batch_of(letters[it], OPERATOR)) for it in chosen])
+        receipt = resend_dead_letters(reader.store, chosen, destination.send)
     if as_json:
         text.show_json({"accepted": receipt.accepted, "dead_letters": receipt.dead_letters})
     else:
@@ -57,15 +53,10 @@ def list_outbox(context: typer.Context, as_json: Json = False) -> None:
     """List the messages that have not gone out."""
     if context.invoked_subcommand:
         return
-    from actors.announce import shown
     from ledger.outbox import OPEN, rows
-    from ledger.times import iso
+    from pulse.queues import messages
 
-    found: list[dict[str, Any]] = [
-        {"id": row.key, "destination": row.destination, "state": row.state, "attempts": row.attempts}
-        | {"due": iso(row.due_us), "note": row.note, "event": shown(row.destination, row.body)}
-        for row in rows(open_reader().store, OPEN)
-    ]
+    found = messages(rows(open_reader().store, OPEN))
     if as_json:
         text.show_json(found)
         return
@@ -98,21 +89,17 @@ def drop_messages(ids: Ids = None, every: All = False, as_json: Json = False) ->
 
 
 def _review(ids: list[str] | None, every: bool, state: "State", done: str, as_json: bool) -> None:
-    from ledger.outbox import NEEDS_A_PERSON, OPEN, review, rows
     from ledger.times import now_us
+    from pulse.queues import review_messages
 
-    store = open_reader().store
-    chosen = _chosen(ids, every, [row.key for row in rows(store, NEEDS_A_PERSON if every else OPEN)], "outbox")
-    changed = review(store, chosen, state, now_us())
+    changed = review_messages(open_reader().store, _chosen(ids, every, "outbox"), state, now_us())
     if as_json:
         text.show_json({done: changed})
     else:
         text.show([f"{text.count(changed, 'message')} {done}."])
 
 
-def _chosen(ids: list[str] | None, every: bool, known: Collection[str], command: str) -> list[str]:
+def _chosen(ids: list[str] | None, every: bool, command: str) -> list[str] | None:
     if bool(ids) == every:
         raise PulseError(f"Give the ids that `pulse {command}` lists, or else --all.")
-    if unknown := sorted(set(ids or ()) - set(known)):
-        raise NotFound(f"`pulse {command}` does not list {unknown[0]!r}.")
-    return list(ids or known)
+    return ids or None

@@ -50,4 +50,4 @@ def run_demo(port: int, once: bool) -> None:
             return not once
 
         typer.echo("Starting Ray for Larkspur, an invented company.")
-        serve(Workspace(home), "127.0.0.1", port, tour)
+        serve(Workspace(home), "127.0.0.1", port, tour, is_demo=True)

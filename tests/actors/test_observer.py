@@ -54,7 +54,7 @@ def test_a_stopped_observer_shows_as_stale(clock):
         clock(on)
         if observes:
             bench.observe()
-        assert workspace_status(bench.reader, None, now_us())["observer"]["stale"] == is_stale, on
+        assert workspace_status(bench.reader, now_us())["observer"]["stale"] == is_stale, on
 
 
 def after_a_week(gates):

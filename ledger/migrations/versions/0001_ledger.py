@@ -69,6 +69,7 @@ def upgrade() -> None:
         sqlite_where=not_deals,
         postgresql_where=not_deals,
     )
+    op.create_index("events_since", "events", ["type", "at_us"], sqlite_where=not_deals, postgresql_where=not_deals)
     op.create_table(
         "records",
         sa.Column("deal", sa.Text, primary_key=True),

@@ -1,0 +1,1 @@
+"""What the web process measures and reports: the status, its recent history, and Prometheus metrics."""
