@@ -1,14 +1,14 @@
 """Which outbox messages an event causes. Keys come from the event, so replaying or resending cannot double one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
 import orjson
 
-from actors.config import Settings
+from actors.config import AGENT_ESCALATION, Settings
 from actors.people import Person
-from ledger.events import Event, canonical
+from ledger.events import RESERVED, Event, canonical
 from ledger.store import Message
 from skills.slack.settings import SKILL
 
@@ -28,17 +28,22 @@ SENDER_OF = {
 
 
 class Announcer:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, role: str = "", effects: Mapping[str, str] | None = None) -> None:
+        """An agent with `code` gives its role, and the skill behind each of its types that has an effect."""
+        self._spawned, self._skills = f"{role}.spawned", {effect_of(kind): it for kind, it in (effects or {}).items()}
         self._people = settings.people
         # While sending is off nothing is queued, so there is no backlog for switching it on to flush.
         self._to_slack = SENDER_OF if settings.sends_to_slack else {}
         self._destinations: dict[str, list[str]] = {"trigger_fired": [JOBS]}
+        self._destinations |= {kind: [effect_of(kind)] for kind in effects or ()}
         for webhook in settings.webhooks:
-            for kind in set(webhook.events):
+            for kind in {f"{role}.escalation" if it == AGENT_ESCALATION else it for it in webhook.events}:
                 self._destinations.setdefault(kind, []).append(webhook.name)
 
     def about(self, event: Event) -> list[Message]:
         destinations, is_for_slack = self._destinations.get(event.type, ()), event.type in self._to_slack
+        if event.type == self._spawned:
+            destinations = [spawner_of(orjson.loads(event.body)["role"])]
         if not (destinations or is_for_slack) or orjson.loads(event.body).get("inherited"):
             return []
         messages = [
@@ -48,7 +53,9 @@ class Announcer:
 
     def skills_for(self, messages: Sequence[Message]) -> list[str]:
         """Those that the writer needs. The courier checks the sender's brief again."""
-        return sorted({skill for message in messages if (skill := _skill_for(message))})
+        return sorted(
+            {skill for message in messages if (skill := self._skills.get(message.destination) or _skill_for(message))}
+        )
 
 
 def for_slack(event: Event, people: Sequence[Person]) -> list[Message]:
@@ -72,6 +79,15 @@ def shown(destination: str, body: str) -> dict[str, Any]:
     return {"type": data.get("type"), "private": True} if is_private else data
 
 
+def effect_of(kind: str) -> str:
+    return f"{RESERVED}{kind}"
+
+
+def spawner_of(role: str) -> str:
+    """A destination for each role, so that a long sweep holds up no review."""
+    return f"{RESERVED}spawn:{role}"
+
+
 def key_of(*parts: object) -> str:
     return sha256("\n".join(map(str, parts)).encode()).hexdigest()[:24]
 
@@ -79,4 +95,4 @@ def key_of(*parts: object) -> str:
 def _skill_for(message: Message) -> str | None:
     if message.destination == SLACK:
         return None if orjson.loads(message.body)["type"] == "observer_finding" else SKILL
-    return None if message.destination == JOBS else "post_webhook"
+    return None if message.destination.startswith(RESERVED) else "post_webhook"

@@ -7,11 +7,19 @@ from functools import cached_property
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 import orjson
-from pydantic import Field, NonNegativeInt, PositiveFloat, StringConstraints, ValidationInfo, field_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from actors import coaching, deal_health
 from actors.deal import Concern, Policy
@@ -35,8 +43,14 @@ from skills.ring.settings import RingSettings
 from skills.services.settings import Address, Connection, Variable
 from skills.slack.settings import SKILL, SlackSettings
 
+if TYPE_CHECKING:
+    from actors.agents.agent import Agent
+
 SETTINGS = "pulse.yaml"
 GOLDEN = "golden/"
+RING_BRIEFS = "roles/ring/"
+OWN_CODE = "agents/"
+AGENT_ESCALATION = "agent_escalation"  # For a webhook: those of the ring, and of a team's own agents.
 Domain = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[\w-]+(\.[\w-]+)+$")]
 
 
@@ -46,7 +60,7 @@ class Webhook(Editable):
     events: list[
         Literal[
             "handoff", "gate_regression", "ownership_moved", "owner_changed", "ack_request", "rep_notice", "escalation",
-            "unowned_escalation", "observer_finding", "supervisor_escalation", "ledger_fault",
+            "unowned_escalation", "observer_finding", "supervisor_escalation", "ledger_fault", "agent_escalation",
         ]
     ]  # fmt: skip
     per_minute: Annotated[float, Field(gt=0)] = 60
@@ -61,6 +75,7 @@ class Supervision(Editable):
 
 
 class Settings(Editable):
+    agents: list[Literal["deals", "ring"]] = ["deals"]
     time_zone: Zone = "UTC"
     conformance: Literal[1, 2] = 2
     people: list[Person] = []
@@ -99,10 +114,11 @@ class Settings(Editable):
             raise ValueError(f"two {info.field_name} have the same name. Give each a `name` of its own.")
         return listed
 
-    @property
-    def slots(self) -> dict[str, int]:
-        """How many actors share each sharded stream."""
-        return {DEAL_STREAM: self.shards, COACHING_STREAM: self.coaching_shards}
+    @model_validator(mode="after")
+    def _has_a_principal(self) -> Self:
+        if "ring" in self.agents and not self.ring:
+            raise ValueError("the ring is on, and has nobody to serve. Add `ring: {principal: {name: ...}}`.")
+        return self
 
 
 @dataclass(frozen=True)
@@ -122,10 +138,9 @@ class Config:
 
     @cached_property
     def briefs(self) -> dict[str, Brief]:
-        found = [self.file(name) for name in self.texts if name.startswith("roles/")]
-        briefs = load_briefs(found, SKILLS, self.rules.variables)
+        briefs = load_briefs(self.brief_files.values(), SKILLS, self.rules.variables)
         if problems := [
-            self.file(f"roles/{role}.yaml").problem(["name"], f"it has to grant {need}, {why}.", "")
+            self.brief_files[role].problem(["name"], f"it has to grant {need}, {why}.", "")
             for role, need, why in self._essentials(briefs)
             if need not in briefs[role].capabilities()
         ]:
@@ -134,13 +149,53 @@ class Config:
             raise InvalidInput(problems)
         return briefs
 
+    @cached_property
+    def brief_files(self) -> dict[str, EditableFile]:
+        """The ring's are read only while it is on."""
+        found: dict[str, EditableFile] = {}
+        for name in self.texts:
+            if name.startswith("roles/") and ("ring" in self.settings.agents or not name.startswith(RING_BRIEFS)):
+                if (role := PurePath(name).stem) in found:
+                    raise InvalidInput([Problem(f"{found[role].name} has this name too. Rename one.", name)])
+                found[role] = self.file(name)
+        return found
+
+    @cached_property
+    def agents(self) -> dict[str, type["Agent"]]:
+        """Of the briefs that name their code."""
+        if not (briefs := [it for it in self.briefs.values() if it.code]):
+            return {}
+        from actors.agents.code import agent_class
+
+        sources = {name: self.file(name) for name in self.texts if name.startswith(OWN_CODE)}
+        return {it.name: agent_class(it, self.brief_files[it.name], sources) for it in briefs}
+
+    @cached_property
+    def short_lived(self) -> list[str]:
+        return [it.name for it in self.briefs.values() if it.code and it.mode == "short_lived"]
+
+    @cached_property
+    def peers(self) -> list[str]:
+        return [it.name for it in self.briefs.values() if it.code and it.mode == "single"]
+
+    @cached_property
+    def slots(self) -> dict[str, int]:
+        """How many long-lived actors write each stream."""
+        sharded = {DEAL_STREAM: self.settings.shards, COACHING_STREAM: self.settings.coaching_shards}
+        return (sharded if "deals" in self.settings.agents else {}) | dict.fromkeys(self.peers, 1)
+
+    def zone_of(self, role: str) -> ZoneInfo:
+        """The ring keeps its principal's hours."""
+        ring, is_of_it = self.settings.ring, f"{RING_BRIEFS}{role}.yaml" in self.texts
+        return ZoneInfo((is_of_it and ring and ring.principal.time_zone) or self.settings.time_zone)
+
     def _unknown_drafts(self, brief: Brief) -> Iterator[Problem]:
         plays = [it.shape.id for it in self.rules.plays if not it.shape.edge]  # No event makes an edge fall due.
         for n, draft in enumerate(brief.drafts):
             for key, name, known in (("kind", draft.kind, kind_names(self.texts)), ("play", draft.play, plays)):
                 if name not in known:
                     advice = f"{name!r} is not one of: {', '.join(known)}.{did_you_mean(name, known)}"
-                    yield self.file(f"roles/{brief.name}.yaml").problem(["drafts", n, key], advice)
+                    yield self.brief_files[brief.name].problem(["drafts", n, key], advice)
 
     def _essentials(self, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, str, str]]:
         """Without these no refusal could be recorded, or a webhook would stop the writing of what it announces."""
@@ -154,12 +209,14 @@ class Config:
         ):
             yield "supervisor", need, "or the supervisor cannot work"
         for role, brief in briefs.items():
+            if brief.code:
+                yield "supervisor", f"spawn:{role}", "or that agent cannot run"
             if brief.drafts:
                 yield role, "skill:write_artifact", "since it has `drafts`"
             if self.settings.sends_to_slack and not {"letter", "escalation"}.isdisjoint(brief.writes):
                 yield role, f"skill:{SKILL}", "since pulse.yaml has Slack sending on"
             for webhook in self.settings.webhooks:
-                if not set(webhook.events).isdisjoint(brief.writes):
+                if not set(webhook.events).isdisjoint([AGENT_ESCALATION] if brief.code else brief.writes):
                     yield role, "skill:post_webhook", f"since the webhook {webhook.name!r} takes its events"
 
     @cached_property
@@ -180,7 +237,7 @@ class Config:
         return sha256(canonical(self.texts).encode()).hexdigest()[:16]
 
     def checked(self) -> "Config":
-        _ = self.policy  # It rests on the briefs, they on the rules, and those on the settings.
+        _ = self.policy, self.agents  # They rest on the briefs, those on the rules, and those on the settings.
         return self
 
     def rule_files(self) -> dict[str, EditableFile]:
@@ -195,7 +252,8 @@ def shipped_texts() -> dict[str, str]:
     found = {SETTINGS: files("actors") / SETTINGS}
     found |= {name: files("predicates") / "defaults" / PurePath(name).name for name in RULE_FILES}
     found[f"{GOLDEN}shipped.yaml"] = files("predicates") / "defaults" / "golden.yaml"
-    found |= {f"roles/{brief.name}": brief for brief in sorted((files("roles") / "briefs").iterdir(), key=str)}
+    for folder, shipped in (("roles/", files("roles") / "briefs"), (RING_BRIEFS, files("roles") / "briefs" / "ring")):
+        found |= {folder + it.name: it for it in sorted(shipped.iterdir(), key=str) if it.name.endswith(".yaml")}
     found |= {FOLDER + it.name: it for it in sorted((files("skills.artifacts") / "defaults").iterdir(), key=str)}
     return {name: path.read_text(encoding="utf-8") for name, path in found.items()}
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 
 from actors.keeper import Keeper, last_note
 from actors.stored_deals import snapshots
-from ledger.events import PARTITIONS
 from ledger.record.facts import NOTHING_KNOWN
 from ledger.record.world import median_stage_days
 from predicates.standing import facts_of
@@ -24,7 +23,7 @@ def measure_stages(keeper: Keeper) -> None:
 
 
 def verify_chain(keeper: Keeper) -> None:
-    faults = [fault for stream in PARTITIONS for fault in keeper.store.chain_faults(stream)][:_LISTED_FAULTS]
+    faults = [fault for it in keeper.store.streams() for fault in keeper.store.chain_faults(it)][:_LISTED_FAULTS]
     if faults and faults != last_note(keeper.store, "ledger_fault").get("faults"):
         keeper.note("ledger_fault", {"faults": faults})
 

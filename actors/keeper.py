@@ -86,6 +86,7 @@ class Keeper(Scribe):
 
     def put_in_force(self) -> None:
         """Records the configuration if it is new, so that replay needs nothing but the ledger."""
+        self.handle.open_streams([it.name for it in self.config.briefs.values() if it.code])
         if recorded_texts(self.store) != self.config.texts:
             versions = {name: brief.version for name, brief in self.config.briefs.items()}
             self.note("configured", {"files": dict(self.config.texts), "briefs": versions})

@@ -1,3 +1,6 @@
+# Which shipped agents run: deals (deal health and coaching), ring (see `ring` below), or both.
+agents: [deals]
+
 # Dates with no time, and "today", are read in this zone.
 time_zone: UTC
 

@@ -1,15 +1,16 @@
-"""What runs inside a Ray actor: a warm standby, until it is told to take a share of the deals or the reps."""
+"""What runs inside a Ray actor: a warm standby, until it is told to take a role, or a share of one."""
 
 import gc
 import os
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import structlog
 
+from actors.agents.seat import Seat
 from actors.batches import Batch, Lane, Results
 from actors.coaching.shard import CoachShard
 from actors.config import Config
@@ -28,9 +29,21 @@ CHORES_TURN_S = 1
 BUSY_REST = 2
 FEW_RECORDS = FEW_EVENTS = 100
 SWEEP_AFTER_S = 5
-AnyShard = Shard | CoachShard
-SHARDS: dict[str, type[AnyShard]] = {DEAL_STREAM: Shard, COACHING_STREAM: CoachShard}
+AnyShard = Shard | CoachShard | Seat
+_SHARDS: dict[str, type[Shard | CoachShard]] = {DEAL_STREAM: Shard, COACHING_STREAM: CoachShard}
 log = structlog.get_logger()
+
+
+def role_of(stream: str) -> str:
+    return _SHARDS[stream].role if stream in _SHARDS else stream
+
+
+def take_stream(
+    store: Store, config: Config, stream: str, partitions: Collection[int], clock_us: Callable[[], int]
+) -> AnyShard:
+    if stream in _SHARDS:
+        return _SHARDS[stream](store, config, partitions, clock_us)
+    return Seat(store, config, stream, clock_us)
 
 
 class Assignment(NamedTuple):
@@ -79,7 +92,7 @@ class Shell:
             self._stand_down()
             self._fenced, self._last_write_s = None, time.monotonic()
             try:
-                shard = SHARDS[assignment.lane[0]](self._store, self._config, assignment.partitions, now_us)
+                shard = take_stream(self._store, self._config, assignment.lane[0], assignment.partitions, now_us)
             except Unavailable as error:
                 return error
             self._duty = (assignment, shard)

@@ -74,10 +74,14 @@ class Writer(Generic[State]):
             # One sender's refusal must not fail the others.
             return [refusal] if len(batches) == 1 else [self.submit([batch])[0] for batch in batches]
 
-    def _commit(self, batches: Sequence[Batch]) -> list[Receipt]:
+    def make_sure(self) -> None:
+        """Of where its stream ends, after a commit of unknown outcome."""
         if self._unsure:
             self.handle.refresh()
             self._unsure = False
+
+    def _commit(self, batches: Sequence[Batch]) -> list[Receipt]:
+        self.make_sure()
         names = {event.scope for batch in batches for event in batch.events}
         commit = Commit(self.handle.clock_us())
         try:
@@ -144,7 +148,7 @@ class Writer(Generic[State]):
             self.progress += 1
             scope, arrival = (
                 self.scopes[event.scope],
-                Arrival(commit.now_us, is_history(event, commit.now_us, batch.backfill)),
+                Arrival(commit.now_us, is_history(event, commit.now_us, batch.backfill), batch.author),
             )
             following = _LETHAL if batch.lethal else self._apply(scope, event, arrival, commit)
             if isinstance(following, str):

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from ledger.database import insert_new, insert_rows, sqlite_url, transaction
 from ledger.errors import PulseError, Unavailable
-from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
+from ledger.events import DEAL_STREAM, WORKSPACE_STREAM
 from ledger.store import Store
 from ledger.tables import events, leases, outbox, posts, records
 
@@ -28,7 +28,7 @@ def back_up(store: Store, path: Path) -> int:
 
 def faults_of(path: Path) -> list[str]:
     with closing(Store(sqlite_url(path))) as backup:
-        return [fault for stream in PARTITIONS for fault in backup.chain_faults(stream)]
+        return [fault for stream in backup.streams() for fault in backup.chain_faults(stream)]
 
 
 @contextmanager
@@ -102,7 +102,10 @@ def _replace(source: sa.Connection, target: sa.Connection) -> int:
     """Stored records are left behind: they are only a cache."""
     streaming = {"yield_per": _ROWS_AT_ONCE}
     # Updated in place, so that a writer waiting on a lease row finds it changed and not gone.
-    for lease in source.execute(leases.select()).mappings().all():
+    kept = [dict(it) for it in source.execute(leases.select()).mappings()]
+    target.execute(leases.update().values(position=0, head=b""))  # Of an agent that the source never had.
+    insert_new(target, leases, kept)
+    for lease in kept:
         same = sa.and_(leases.c.stream == lease["stream"], leases.c.partition == lease["partition"])
         target.execute(leases.update().where(same).values(**lease))
     for table in (outbox, posts):

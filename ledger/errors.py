@@ -39,6 +39,10 @@ class Conflict(InvalidInput):
     """A key that is already taken by other content."""
 
 
+class Refused(PulseError):
+    """A well-formed request that the state of things, or a rule, does not allow. Nothing was written."""
+
+
 class TooLarge(PulseError):
     """Input past a stated limit."""
 

@@ -1,5 +1,6 @@
 """Event types, their streams, and the forms an event takes on its way to and from the ledger."""
 
+import re
 import zlib
 from collections.abc import Mapping
 from hashlib import sha256
@@ -42,6 +43,8 @@ STREAM_OF = {kind: stream for stream, kinds in _TYPES_OF.items() for kind in kin
 # These two are the runtime's own. They need no grant, and go to the stream of the agent concerned.
 CAP_DENIED = "cap_denied"
 DEAD_LETTER = "dead_letter"
+# Any other agent has one partition in a stream of its name, and its types are written `role.type`.
+AGENT_TYPE = re.compile(r"[a-z][a-z0-9_-]{0,59}\.[a-z][a-z0-9_]{0,59}")
 # Source documents are kept so that offsets can be checked. They change no record and are not counted, and
 # nor is what goes privately to coaching.
 DOCUMENTS = frozenset({"adherence", "document", "crm_export"})
@@ -96,6 +99,11 @@ class Arrival(NamedTuple):
 
     now_us: int
     is_history: bool
+    author: str = ""
+
+
+def stream_of(kind: str) -> str:
+    return STREAM_OF.get(kind) or kind.partition(".")[0]
 
 
 def is_history(event: Event | Stored, recorded_us: int, backfill: bool) -> bool:
@@ -131,7 +139,7 @@ def to_entry(event: Event | Stored, as_history: bool = False) -> Entry:
 
 
 def partition_of(stream: str, scope: str) -> int:
-    return zlib.crc32(scope.encode()) % PARTITIONS[stream]
+    return zlib.crc32(scope.encode()) % PARTITIONS.get(stream, 1)
 
 
 def flatten(event: Stored) -> dict[str, Any]:

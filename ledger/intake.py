@@ -12,14 +12,25 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from ledger.errors import InvalidInput, Problem, did_you_mean
-from ledger.events import CAP_DENIED, COACHING_STREAM, DEAD_LETTER, RESERVED, STREAM_OF, Event, canonical, rep_scope
-from ledger.inputs import INPUTS, NAME_PATTERN
+from ledger.events import (
+    AGENT_TYPE,
+    CAP_DENIED,
+    COACHING_STREAM,
+    DEAD_LETTER,
+    RESERVED,
+    STREAM_OF,
+    Event,
+    canonical,
+    rep_scope,
+)
+from ledger.inputs import INPUTS, NAME_PATTERN, Sourced
 from ledger.record.money import plain, rounded
 from ledger.record.roles import misspelt_role, role_name
 from ledger.record.schema import FIELDS
 from ledger.times import DAY_US, iso, to_us
 
 MAX_VALUE_CHARS = 20_000
+MAX_AGENT_EVENT_CHARS = 1_000_000
 YEARS = range(1970, 2201)
 _ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, DEAD_LETTER}
 _SENT_BY_PULSE = ("offer_answer", "crm_export", "source_cursor", "unplaced", "dequeued")
@@ -33,22 +44,22 @@ def admit(raw: object, now_us: int) -> Event:
     if not isinstance(raw, dict):
         raise _refuse("", 'an event is a JSON object, such as {"type": "evidence", ...}.')
     kind = raw.get("type")
-    if not isinstance(kind, str) or kind not in INPUTS:
+    if not isinstance(kind, str) or not (kind in INPUTS or AGENT_TYPE.fullmatch(kind)):
         raise _refuse("type", _wrong_type(kind))
     if None in raw.values():
         raw = {name: value for name, value in raw.items() if value is not None}
-    data = _validate(kind, raw)
+    data = _validate(kind, raw) if kind in INPUTS else _for_an_agent(raw)
     at_us = _moment(data, "at")
     if at_us > now_us + DAY_US:
         raise _refuse("at", f"{data['at']} is over a day in the future. `at` is when the event happened.")
-    scope_field = "deal" if "deal" in data else "source"
+    scope_field = "deal" if "deal" in data and kind in INPUTS else "source"
     data[scope_field] = unicodedata.normalize("NFC", data[scope_field])  # An accent can be typed in two ways.
     for name in ("key", scope_field):
         if data[name].startswith(RESERVED):
             raise _refuse(name, f"names that start with {RESERVED!r} are kept for Pulse. Choose another.")
     if finish := _FINISH.get(kind):
         finish(data)
-    scope = rep_scope(data["rep"]) if STREAM_OF[kind] == COACHING_STREAM else data[scope_field]
+    scope = rep_scope(data["rep"]) if STREAM_OF.get(kind) == COACHING_STREAM else data[scope_field]
     return Event(at_us, scope, data["key"], kind, canonical(data))
 
 
@@ -124,7 +135,14 @@ def explain(error: ErrorDetails) -> str:
 
 @cache
 def _validator(kind: str) -> Callable[[object], dict[str, Any]]:
-    return TypeAdapter(INPUTS[kind]).validator.validate_python
+    return TypeAdapter(INPUTS.get(kind, Sourced)).validator.validate_python
+
+
+def _for_an_agent(raw: dict[str, Any]) -> dict[str, Any]:
+    """The agent's writer checks the rest, against the agent's own model."""
+    if len(canonical(raw)) > MAX_AGENT_EVENT_CHARS:
+        raise _refuse("", f"an event for an agent may have {MAX_AGENT_EVENT_CHARS:,} characters.")
+    return raw | _validate("", {name: raw[name] for name in Sourced.__annotations__ if name in raw})
 
 
 def _validate(kind: str, raw: Mapping[str, Any]) -> dict[str, Any]:

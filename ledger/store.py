@@ -19,6 +19,7 @@ from ledger.tables import NOT_DEALS, events, leases, outbox
 
 # A run of `pulse serve` holds its leases under this name and the run's id.
 SERVE = "serve"
+UNWRITTEN = {"partition": 0, "epoch": 0, "holder": "", "position": 0, "head": b""}
 _NAMES_A_QUERY = 500
 _HELD = sa.and_(
     leases.c.stream == sa.bindparam("of"),
@@ -97,6 +98,18 @@ class Store:
                 leases.update().where(wanted).values(epoch=leases.c.epoch + 1, holder=self.holder).returning(*_HEAD)
             )
             return Lease(stream, {partition: Head(*head) for partition, *head in taken})
+
+    def streams(self) -> list[str]:
+        with transaction(self.engine) as connection:
+            return sorted(connection.scalars(sa.select(leases.c.stream).distinct()))
+
+    def open_streams(self, lease: Lease, names: Collection[str]) -> None:
+        """Each gets one empty partition, unless it is there."""
+        if new := set(names) - set(self.streams() if names else ()):
+            with self.holding(lease) as connection:
+                insert_new(
+                    connection, leases, [{**UNWRITTEN, "stream": it, "generation": lease.generation} for it in new]
+                )
 
     def end_other_transactions(self, connection: sa.Connection) -> None:
         """Those of every lease's holder, before a change that fences them all."""
@@ -249,10 +262,19 @@ class Store:
                 Stored._make(row) for it in scopes for row in connection.execute(newest.where(events.c.scope == it))
             ]
 
-    def since(self, stream: str, kind: str, at_us: int) -> list[Stored]:
+    def since(self, stream: str, kind: str, at_us: int, scope: str | None = None) -> list[Stored]:
         """Events of one type, in no order. Not for the deal stream, which has no index for this."""
         wanted = NOT_DEALS, events.c.stream == stream, events.c.type == kind, events.c.at_us >= at_us
-        return list(map(Stored._make, self._stream(_select(True).where(*wanted))))
+        query = _select(True).where(*wanted, events.c.scope == scope if scope else sa.true())
+        return list(map(Stored._make, self._stream(query)))
+
+    def last(self, stream: str, kind: str) -> list[Stored]:
+        """By position, whatever the clock said. It searches one partition from its end, so the type must be common."""
+        # The concatenation keeps the planner from the index on types, which would have it sort them all.
+        wanted = events.c.stream == stream, events.c.partition == 0, events.c.type.concat("") == kind
+        with transaction(self.engine) as connection:
+            found = connection.execute(_select(True).where(*wanted).order_by(events.c.position.desc()).limit(1))
+            return list(map(Stored._make, found))
 
     def position_at(self, stream: str, partition: int, recorded_us: int) -> int:
         """Where a partition ended at that time. It is searched from its end."""

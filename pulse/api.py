@@ -14,7 +14,17 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from actors.batches import Batch
-from ledger.errors import Conflict, InvalidInput, NotFound, Problem, PulseError, TooLarge, Unavailable, did_you_mean
+from ledger.errors import (
+    Conflict,
+    InvalidInput,
+    NotFound,
+    Problem,
+    PulseError,
+    Refused,
+    TooLarge,
+    Unavailable,
+    did_you_mean,
+)
 from ledger.intake import explain
 from ledger.times import now_us
 from pulse.artifact_routes import artifact_routes
@@ -51,6 +61,7 @@ class Busy(Unavailable):
 
 _STATUS = {
     Conflict: 409,
+    Refused: 409,
     InvalidInput: 422,
     TooLarge: 413,
     NotFound: 404,

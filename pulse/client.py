@@ -69,7 +69,7 @@ class Client:
                 raise Unavailable(
                     f"`pulse serve` at {self.url} did not answer ({error}). Running this again is safe."
                 ) from None
-            if response.status_code in (200, 409):
+            if response.status_code == 200 or "conflicts" in answer:
                 return answer
             if "Retry-After" not in response.headers:
                 break

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from actors.batches import Batch, Receipt, total
 from actors.shard import MAX_EVENTS_A_DEAL
 from ledger.errors import Conflict, InvalidInput, Problem, PulseError, TooLarge
-from ledger.events import DEAL_STREAM, STREAM_OF, Event
+from ledger.events import DEAL_STREAM, Event, stream_of
 from pulse.writing import Sender
 from skills.files.event_lines import Line, Reading, conflict
 
@@ -71,7 +71,7 @@ def _without_clashes(lines: Sequence[Line]) -> tuple[list[Line], list[Problem]]:
     kept, clashes = [], []
     for line in lines:
         event = line.event
-        if first.setdefault((STREAM_OF[event.type], event.scope, event.key), event).body == event.body:
+        if first.setdefault((stream_of(event.type), event.scope, event.key), event).body == event.body:
             kept.append(line)
         else:
             clashes.append(conflict(line))

@@ -17,11 +17,13 @@ from ledger.events import (
     DEAD_LETTER,
     DEAL_STREAM,
     OBSERVER_STREAM,
+    PARTITIONS,
     RESERVED,
     STREAM_OF,
     WORKSPACE_STREAM,
     Entry,
     flatten,
+    stream_of,
     to_entry,
 )
 from ledger.record import render
@@ -144,13 +146,14 @@ class Reader:
         return NotFound(f"There is no deal {deal[:200]!r}.{hint}")
 
     def events(self, deal: str | None, kind: str | None) -> Iterator[dict[str, Any]]:
-        if kind and kind not in LISTED_TYPES:
+        agents = [it for it in self.store.streams() if it not in PARTITIONS]
+        if kind and kind not in LISTED_TYPES and stream_of(kind) not in agents:
             raise NotFound(
                 f"{kind!r} is not an event type.{did_you_mean(kind, LISTED_TYPES)} Types: {', '.join(LISTED_TYPES)}."
             )
         if deal:
             deal = self.entries(deal)[0].data.get("deal", deal)
-        for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM, ARTIFACT_STREAM]:
+        for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM, ARTIFACT_STREAM, *agents]:
             yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
         if not deal and kind in (None, CAP_DENIED):  # A denial says nothing of any rep.
             yield from map(flatten, self.store.read(COACHING_STREAM, None, [CAP_DENIED]))

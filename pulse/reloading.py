@@ -25,7 +25,7 @@ log = structlog.get_logger()
 class Minder:
     def __init__(self, workspace: Workspace, reader: Reader, agents: Agents) -> None:
         self.reader, self.agents = reader, agents
-        self.router = Router(agents, reader.config.settings.slots)
+        self.router = Router(agents, reader.config.slots)
         self.refused_edit: str | None = None
         self._workspace = workspace
         self._reloading = asyncio.Lock()
@@ -96,7 +96,7 @@ class Minder:
     async def _put_in_force(self, config: Config) -> None:
         async with self.router.paused():
             await self.agents.reload(config.texts)
-            self.router.resize(config.settings.slots)
+            self.router.resize(config.slots)
             self.reader.config = config
 
 

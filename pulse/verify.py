@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from actors.stored_deals import deal_lengths, entries_of
 from ledger import cache
-from ledger.events import PARTITIONS, canonical
+from ledger.events import canonical
 from ledger.store import Store
 from predicates.replay import replay
 from predicates.rules import Rules
@@ -21,7 +21,7 @@ class Verdict:
 
 def check_chains(store: Store) -> Verdict:
     verdict = Verdict()
-    for stream in PARTITIONS:
+    for stream in store.streams():
         verdict.events += sum(head.position for head in store.heads(stream).values())
         verdict.faults += store.chain_faults(stream)
     return verdict

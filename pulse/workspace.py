@@ -22,7 +22,7 @@ from roles.brief import Brief
 from skills.files.text import decode
 
 _API_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./-]*)?", re.ASCII | re.IGNORECASE)
-_FILE_NAME = re.compile(r"\w+\.yaml|(roles|predicates|artifacts|golden)/[^/]+")
+_FILE_NAME = re.compile(r"\w+\.yaml|(roles|roles/ring|agents|predicates|artifacts|golden)/[^/]+")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Workspace:
         edited = {}
         for path in self._files():
             name = path.relative_to(self.home).as_posix()
-            if name not in texts and path.suffix not in (".yaml", ".md"):
+            if name not in texts and path.suffix not in (".yaml", ".md", ".py"):
                 hint = did_you_mean(name, texts) or " Add your rules to one of the files that `pulse init` writes."
                 raise InvalidInput([Problem(f"Pulse would not read a file of this name.{hint}", str(path))])
             if (data := path.read_bytes()) != texts.get(name, "").encode() or name not in texts:
@@ -139,6 +139,9 @@ class Workspace:
             *RULE_FILES,
             "roles/*.yaml",
             "roles/*.yml",
+            "roles/ring/*.yaml",
+            "roles/ring/*.yml",
+            "agents/*.py",
             "predicates/*.json",
             "artifacts/*.md",
             "artifacts/model.yaml",
@@ -154,7 +157,7 @@ class Workspace:
         if strays := [name for name in names if not _FILE_NAME.fullmatch(name)]:
             raise PulseError(f"The ledger's configuration names {strays[0]!r}, which is no file of a workspace.")
         for name in names:
-            (self.home / name).parent.mkdir(exist_ok=True)
+            (self.home / name).parent.mkdir(parents=True, exist_ok=True)
             write_private(self.home / name, texts[name])
         return [self.home / name for name in names]
 

@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Protocol
 import structlog
 from filelock import FileLock, Timeout
 
+from actors.agents.errand import run_errand
+from actors.agents.runner import Order
+from actors.agents.runs import Run
+from actors.agents.seat import Seat
 from actors.batches import Batch, Receipt, receipt_of, total
 from actors.coaching.shard import CoachShard
 from actors.config import Config
@@ -21,6 +25,8 @@ from ledger.store import Store, serving_run
 from ledger.times import now_us
 from pulse.reading import Reader
 from pulse.workspace import Workspace
+from supervisor.courier import Courier
+from supervisor.effects import agents_destinations
 from supervisor.routing import onward, split
 
 if TYPE_CHECKING:
@@ -52,10 +58,11 @@ class Host:
         self.reload()
         self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), now_us)
         self.coach = CoachShard(store, config, range(PARTITIONS[COACHING_STREAM]), now_us)
+        self.seats = {role: Seat(store, config, role, now_us) for role in config.peers}
         self.has_new_export = False
 
     def send(self, batch: Batch, hops: int = 0) -> Receipt:
-        parts = split(batch, {DEAL_STREAM: 1, COACHING_STREAM: 1})
+        parts = split(batch, dict.fromkeys(self.keeper.config.slots, 1))
         if len(parts) > 1 and not batch.dry_run and (checked := self.send(batch._replace(dry_run=True))).conflicts:
             return checked
         self.has_new_export |= not batch.dry_run and any(event.type == "crm_export" for event in batch.events)
@@ -63,6 +70,7 @@ class Host:
             WORKSPACE_STREAM: self.keeper.submit,
             DEAL_STREAM: self.shard.submit,
             COACHING_STREAM: self.coach.submit,
+            **{role: seat.submit for role, seat in self.seats.items()},
         }
         receipt = total([receipt_of(submit[stream]([part])) for (stream, _), part in parts.items()])
         for following in onward(batch, receipt, hops):
@@ -84,6 +92,20 @@ class Host:
             pass
         if self.has_new_export:  # With nothing serving, no trigger fires.
             measure_stages(self.keeper)
+        if self.keeper.config.agents:
+            self.settle_agents()
+
+    def settle_agents(self) -> None:
+        """Until none has anything to hear, and no spawn or effect is due."""
+        keeper = self.keeper
+
+        def spawn(role: str, order: Order) -> Run:
+            keeper.require("spawn", role)
+            return run_errand(keeper.store, keeper.config, role, order, self.send, now_us)
+
+        couriers = [Courier(keeper, it) for it in agents_destinations(keeper, spawn)]
+        while any(it.do_some_chores() for it in self.seats.values()) or any(it.drain() for it in couriers):
+            pass
 
 
 @contextmanager

@@ -14,11 +14,16 @@ from ledger.times import DAY_US
 
 # Besides event types, a brief can grant the stored records.
 RECORDS = "record"
-RESOURCES = (*STREAM_OF, RECORDS)
+RUNS = "run"  # And what the runtime notes of every agent with `code`, which holds no content.
+RUN_TYPES = ("run_opened", "run_closed", "self_flag")
+# In its own stream, such an agent needs no grant for these.
+RUNTIME_TYPES = (*RUN_TYPES, "job", "cursor", "spawned", "escalation")
+RESOURCES = (*STREAM_OF, RECORDS, RUNS)
+KEY_OF = {"read": "reads", "write": "writes", "submit": "submits", "skill": "skills", "spawn": "spawns"}
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,59}$")]
 # Offered to editors as a list, and checked by the loader, which can say what was probably meant.
-Resource = Annotated[str, Field(json_schema_extra={"enum": list(RESOURCES)})]
+Resource = Annotated[str, Field(json_schema_extra={"anyOf": [{"enum": list(RESOURCES)}, {"pattern": "[.*]"}]})]
 # These read how long a gap has been open, and on how many calls its play was missed.
 _OF_A_GAP = {
     "gap.days_open": Variable("number", lambda gap: gap[0] / DAY_US),
@@ -45,7 +50,7 @@ class Trigger(Editable):
 class Escalation(Editable):
     name: Name
     when: Annotated[Any, Field(description="A predicate over the deal or, for a drill or an offer, the gap")]
-    to: Literal["manager", "md", "drill", "offer"]
+    to: Literal["manager", "md", "drill", "offer", "principal", "operator"]
 
     def variables(self, of_a_deal: Mapping[str, Variable]) -> Mapping[str, Variable]:
         return _OF_A_GAP if self.is_of_a_gap else of_a_deal
@@ -72,11 +77,18 @@ class Brief(Editable):
     name: Name
     version: PositiveInt = 1
     mission: Annotated[str, Field(min_length=1, max_length=2_000)]
-    mode: Annotated[Literal["sharded", "single"], Field(description="Many actors that share the deals, or one")]
+    mode: Annotated[
+        Literal["sharded", "single", "short_lived"],
+        Field(description="Many actors that share the deals, one, or a process for each run"),
+    ]
+    code: Annotated[
+        str | None, Field(pattern=r"^[\w./-]+:\w+$", description="Its class, such as agents/greeter.py:Greeter")
+    ] = None
     reads: Annotated[list[Resource], Field(description="Event types that it may read")] = []
     writes: Annotated[list[Resource], Field(description="Event types of which it is the one writer")] = []
+    submits: Annotated[list[Resource], Field(description="Other roles' inputs that it may send them")] = []
     skills: Annotated[list[Name], Field(description="Skills that it may use")] = []
-    spawns: Annotated[list[Name], Field(description="Roles that it may start")] = []
+    spawns: Annotated[list[str], Field(description="Roles that it may start")] = []
     triggers: list[Trigger] = []
     escalates: list[Escalation] = []
     drafts: Annotated[list[Draft], Field(description="Artifacts to make when a play falls due")] = []
@@ -84,9 +96,11 @@ class Brief(Editable):
         list[str], Field(description="Capabilities that it must not be given, such as read:adherence")
     ] = []
     budget: Budget = Field(default_factory=Budget)
+    params: Annotated[dict[str, Any], Field(description="Numbers and lists that its code reads")] = {}
 
     def grants(self) -> dict[str, list[str]]:
-        return {"read": self.reads, "write": self.writes, "skill": self.skills, "spawn": self.spawns}
+        return {verb: getattr(self, key) for verb, key in KEY_OF.items()}
 
     def capabilities(self) -> frozenset[str]:
-        return frozenset(f"{verb}:{name}" for verb, names in self.grants().items() for name in names)
+        own = [f"{verb}:{self.name}.{it}" for verb in ("read", "write") for it in RUNTIME_TYPES if self.code]
+        return frozenset([*own, *(f"{verb}:{name}" for verb, names in self.grants().items() for name in names)])

@@ -8,11 +8,11 @@ import structlog
 from sqlalchemy import Connection
 
 from ledger import cache, erasure
-from ledger.errors import PulseError
-from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, STREAM_OF, Event, Stored, make_event, partition_of
+from ledger.errors import Fenced, PulseError
+from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, Event, Stored, make_event, partition_of, stream_of
 from ledger.store import Append, Lease, Message, Store
 from ledger.tombstones import Tombstones
-from roles.brief import RECORDS, Brief
+from roles.brief import RECORDS, RUN_TYPES, RUNS, Brief
 
 log = structlog.get_logger()
 
@@ -39,7 +39,7 @@ class Handle:
         self.role = brief.name
         self.clock_us = clock_us
         self._granted = brief.capabilities()
-        self._store = store
+        self._store, self._is_shared = store, shared
         self.brief_version = brief.version
         self._lease = Lease(stream, store.heads(stream)) if shared else store.take(stream, partitions)
 
@@ -52,6 +52,11 @@ class Handle:
         return max(head.epoch for head in self._lease.heads.values())
 
     @property
+    def position(self) -> int:
+        """How many events its partitions have."""
+        return sum(head.position for head in self._lease.heads.values())
+
+    @property
     def generation(self) -> int:
         return self._lease.generation
 
@@ -59,7 +64,9 @@ class Handle:
         return partition_of(self._lease.stream, scope) in self._lease.heads
 
     def may(self, verb: str, name: str) -> bool:
-        return f"{verb}:{name}" in self._granted
+        return f"{verb}:{name}" in self._granted or (
+            verb == "read" and name.partition(".")[2] in RUN_TYPES and self.may(verb, RUNS)
+        )
 
     def require(self, verb: str, names: Iterable[str]) -> None:
         for name in sorted(names):
@@ -69,17 +76,26 @@ class Handle:
     def read(self, types: Collection[str], scopes: Iterable[str] | None = None) -> Iterator[Stored]:
         """The types are of one stream."""
         self.require("read", types)
-        (stream,) = {STREAM_OF[kind] for kind in types}
+        (stream,) = {stream_of(kind) for kind in types}
         return self._store.read(stream, scopes, types)
 
-    def since(self, kind: str, at_us: int) -> list[Stored]:
+    def since(self, kind: str, at_us: int, scope: str | None = None) -> list[Stored]:
         self.require("read", [kind])
-        return self._store.since(STREAM_OF[kind], kind, at_us)
+        return self._store.since(stream_of(kind), kind, at_us, scope)
+
+    def latest(self, kind: str, scope: str | None = None) -> list[Stored]:
+        """For each scope, or the one given, its most recent event of one type."""
+        self.require("read", [kind])
+        return self._store.latest(stream_of(kind), kind, scope=scope)
+
+    def own(self, scopes: Iterable[str], keys: Mapping[str, Sequence[str]]) -> list[Stored]:
+        """For its writer, which has to know which keys are taken: all of some scopes, and some keys of others."""
+        return [*self._store.read(self._lease.stream, scopes), *self._store.find(self._lease.stream, keys)]
 
     def follow(self, types: Collection[str], partition: int, after: int, until: int) -> Iterator[Stored]:
         """Between two positions of another role's stream."""
         self.require("read", types)
-        (stream,) = {STREAM_OF[kind] for kind in types}
+        (stream,) = {stream_of(kind) for kind in types}
         return self._store.between(stream, partition, after, until, types)
 
     def find(self, types: Collection[str], keys: Mapping[str, Sequence[str]]) -> Iterator[Stored]:
@@ -95,8 +111,8 @@ class Handle:
         types = {event.type for event, _, _ in events}
         self.require("write", types)
         for kind in types:
-            if STREAM_OF[kind] != stream:
-                raise self._deny(f"write:{kind}", f"{kind} events belong to the {STREAM_OF[kind]} stream")
+            if stream_of(kind) != stream:
+                raise self._deny(f"write:{kind}", f"{kind} events belong to the {stream_of(kind)} stream")
         appends = [
             Append(partition_of(stream, event.scope), event, author, backfill) for event, author, backfill in events
         ]
@@ -113,6 +129,9 @@ class Handle:
         """These bind every agent, so they need no grant."""
         return Tombstones(erasure.tombstone_notes(self._store))
 
+    def open_streams(self, names: Collection[str]) -> None:
+        self._store.open_streams(self._lease, names)
+
     def holding(self) -> AbstractContextManager[Connection]:
         return self._store.holding(self._lease)
 
@@ -120,6 +139,8 @@ class Handle:
         self._store.check(self._lease)
 
     def refresh(self) -> None:
+        if self._is_shared:  # What has been added may be a rival's.
+            raise Fenced(f"This run of {self.role} has lost its turn to write. Run it again.")
         self._store.refresh(self._lease)
 
     def dead_letter(self, event: Event, author: str, backfill: bool, cause: str) -> None:

@@ -15,13 +15,13 @@ from actors import deal_health, keeper
 from actors.batches import Batch, Lane, Results
 from actors.config import Config, recorded_texts
 from actors.jobs import JOB_OF, Jobs
-from actors.shell import SHARDS, Report
+from actors.shell import Report, role_of
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import WORKSPACE_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store, serving_run
 from supervisor.crew import SHARD, Crew
-from supervisor.errands import observe
+from supervisor.errands import observe, spawn
 from supervisor.failovers import described
 from supervisor.office import Office, take_office
 from supervisor.run import Run
@@ -37,7 +37,8 @@ class Supervisor:
         self._run = run
         self._store = Store(run.url, run.owner, in_actor=True)
         self._crew = Crew(run)
-        self._jobs: Jobs = {**JOB_OF, "observe": partial(observe, run, ray.get_runtime_context().current_actor)}
+        self._actor = ray.get_runtime_context().current_actor
+        self._jobs: Jobs = {**JOB_OF, "observe": partial(observe, run, self._actor)}
         self._lock = threading.Lock()
         self._office: Office | None = None
         self._recorded_escalation: str | None = None
@@ -123,12 +124,13 @@ class Supervisor:
             self._crew.want(None)
             for shard in self._run.actors(SHARD).values():
                 ray.kill(shard)
-            ray.kill(ray.get_runtime_context().current_actor)
+            ray.kill(self._actor)
             raise Unavailable("A later `pulse serve` has taken over. Send again, to that one.")
         if not self._office:
             self._restore_escalation()
         config = config or Config(recorded_texts(self._store) or {})
-        new = Office(take_office(self._store, config.checked()), self._jobs)
+        its_keeper = take_office(self._store, config.checked())
+        new = Office(its_keeper, self._jobs, partial(spawn, self._run, self._actor, its_keeper))
         old, self._office = self._office, new
         if old:
             old.close()
@@ -157,7 +159,7 @@ class Supervisor:
 
 def _described(report: Report) -> dict[str, Any]:
     return {
-        "role": SHARDS[report.assignment.lane[0]].role if report.assignment else deal_health.ROLE,
+        "role": role_of(report.assignment.lane[0]) if report.assignment else deal_health.ROLE,
         "pid": report.pid,
         "state": "active" if report.assignment else "standby",
         "epoch": report.epoch,

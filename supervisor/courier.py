@@ -1,5 +1,6 @@
 """Works through one destination's outbox rows, within its rate limit."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from skills.deliver.outcome import Outcome
 MAX_ATTEMPTS = 16
 FIRST_BACKOFF_S = 2
 MAX_BACKOFF_S = 3_600
+MAX_DRAIN_WAIT_S = 5
 log = structlog.get_logger()
 
 
@@ -70,6 +72,18 @@ class Courier:
         self._may_be_stranded = False
         self._record()
         return True
+
+    def drain(self) -> bool:
+        """For a process that will not stay: tries each row that is due. Returns whether there was one."""
+        self.free_us = 0
+        tried = False
+        while self.step():
+            tried, wait_s = True, (self.free_us - self._handle.clock_us()) / 1e6
+            if wait_s > MAX_DRAIN_WAIT_S or not outbox.next_due(self._store, self._destination.name, self.free_us):
+                break
+            time.sleep(max(wait_s, 0))
+            self.free_us = 0
+        return tried
 
     def _record(self) -> None:
         if self._unrecorded:

@@ -16,7 +16,7 @@ from ray.exceptions import RayError
 
 from actors.batches import Lane
 from actors.config import Config
-from actors.shell import SHARDS, TICK_S, Assignment, Report, Shell
+from actors.shell import TICK_S, Assignment, Report, Shell, role_of
 from ledger.errors import Unavailable
 from ledger.times import now_us
 from supervisor.failovers import Failovers, Loss
@@ -68,7 +68,7 @@ class Crew:
         """With None it ends every shard, for good."""
         with self._changed:
             self._config = config
-            self._wanted = assignments(config.settings.slots, config.digest, generation) if config else []
+            self._wanted = assignments(config.slots, config.digest, generation) if config else []
             self.failovers.keep_to({it.lane for it in self._wanted})
             for name in [] if config else list(self._members):
                 self._end(name, None)
@@ -109,7 +109,7 @@ class Crew:
             )
 
     def is_ready(self) -> bool:
-        return bool(self._wanted) and all(self._writer(it.lane) for it in self._wanted)
+        return bool(self._config) and all(self._writer(it.lane) for it in self._wanted)
 
     def reports(self) -> list[Report]:
         """Writers by slot, then standbys."""
@@ -262,4 +262,4 @@ def _loss(member: _Member, lane: Lane, cause: str) -> Loss:
     """The time that it took to notice counts: since its answer was due, or since it last made progress."""
     now_s, last = time.monotonic(), member.report
     ago_s = max(0, now_s - member.heard_s - TICK_S, last.stalled_s if last and cause == HUNG else 0)
-    return Loss(lane, SHARDS[lane[0]].role, last and last.pid, cause, now_us() - int(ago_s * 1e6), now_s - ago_s)
+    return Loss(lane, role_of(lane[0]), last and last.pid, cause, now_us() - int(ago_s * 1e6), now_s - ago_s)

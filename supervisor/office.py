@@ -9,7 +9,7 @@ import orjson
 import structlog
 
 from actors import deal_health
-from actors.announce import DRAFTS, JOBS, SLACK, SLACK_HEARD, SLACK_RESPONSES
+from actors.announce import DRAFTS, JOBS, SLACK, SLACK_HEARD, SLACK_RESPONSES, effect_of, spawner_of
 from actors.config import Config
 from actors.jobs import JOB_OF, Jobs
 from actors.keeper import Keeper
@@ -21,6 +21,7 @@ from ledger.times import now_us
 from skills.deliver.outcome import Outcome
 from skills.deliver.webhook import post_webhook
 from supervisor.courier import Courier, Destination
+from supervisor.effects import Spawn, agents_destinations
 from supervisor.schedule import Scheduler
 
 POLL_S = 0.5
@@ -32,7 +33,9 @@ def take_office(store: Store, config: Config) -> Keeper:
     keeper.require("spawn", deal_health.ROLE)
     keeper.put_in_force()
     slack = [SLACK_HEARD, *[SLACK, SLACK_RESPONSES] * config.settings.sends_to_slack]
-    outbox.hold_strays(keeper.handle.holding(), [JOBS, DRAFTS, *slack, *(it.name for it in config.settings.webhooks)])
+    effects = [effect_of(kind) for agent in config.agents.values() for kind in agent.effects]
+    own = [JOBS, DRAFTS, *slack, *effects, *map(spawner_of, config.short_lived)]
+    outbox.hold_strays(keeper.handle.holding(), [*own, *(it.name for it in config.settings.webhooks)])
     return keeper
 
 
@@ -52,7 +55,7 @@ def destinations(keeper: Keeper, jobs: Jobs = JOB_OF) -> list[Destination]:
 
 
 class Office:
-    def __init__(self, keeper: Keeper, jobs: Jobs) -> None:
+    def __init__(self, keeper: Keeper, jobs: Jobs, spawn: Spawn) -> None:
         self.keeper, self.config = keeper, keeper.config
         self._closed = threading.Event()
         self._repeat(Scheduler(keeper).step, lambda: POLL_S)
@@ -60,7 +63,8 @@ class Office:
             from actors.artifacts.due import Watcher
 
             self._repeat(Watcher(keeper.store, self.config, now_us).step, lambda: POLL_S)
-        for destination in destinations(keeper, jobs):  # A thread each, so that a slow one holds up no other.
+        for destination in (*destinations(keeper, jobs), *agents_destinations(keeper, spawn)):
+            # A thread each, so that a slow one holds up no other.
             courier = Courier(keeper, destination)
             self._repeat(courier.step, partial(_pause_s, courier))
 
@@ -116,6 +120,8 @@ def _run_job(keeper: Keeper, jobs: Jobs, row: Row) -> Outcome:
     brief = keeper.config.briefs.get(fired["role"])
     if not brief or fired["skill"] not in brief.skills:
         return Outcome("refused", f"the brief of {fired['role']} no longer grants {fired['skill']}")
+    if brief.code:
+        return Outcome("sent", "the agent follows its own triggers")
     try:
         jobs[fired["skill"]](keeper)
     except Exception as error:

@@ -56,7 +56,7 @@ def slot_of(partition: int, slots: int) -> int:
 
 def assignments(slots: Mapping[str, int], config: str, generation: int) -> list[Assignment]:
     return [
-        Assignment((stream, slot), tuple(range(slot, PARTITIONS[stream], count)), config, generation)
+        Assignment((stream, slot), tuple(range(slot, PARTITIONS.get(stream, 1), count)), config, generation)
         for stream, count in slots.items()
         for slot in range(count)
     ]

@@ -8,6 +8,7 @@ from cronsim import CronSim
 
 from actors.batches import Batch
 from actors.keeper import ROLE, Keeper
+from actors.observer import ROLE as OBSERVER
 from ledger.events import RESERVED, WORKSPACE_STREAM, make_event
 from ledger.times import from_us, iso, to_us
 
@@ -31,14 +32,15 @@ def next_slot_us(cron: str, zone: ZoneInfo, after_us: int) -> int:
 class Scheduler:
     def __init__(self, keeper: Keeper) -> None:
         self._keeper = keeper
-        self._zone = keeper.config.rules.basis.zone
         self._next_us: dict[Entry, int] = {}
 
     def step(self) -> bool:
         """However many slots were missed, the trigger fires once. A new trigger waits for its first slot."""
         for entry in self._entries():
             if entry not in self._next_us:
-                self._next_us[entry] = next_slot_us(entry.cron, self._zone, self._last_us(entry))
+                self._next_us[entry] = next_slot_us(
+                    entry.cron, self._keeper.config.zone_of(entry.role), self._last_us(entry)
+                )
             if self._next_us[entry] <= self._keeper.handle.clock_us():
                 # Forgotten first: whatever becomes of the commit, the ledger then says what comes next.
                 slot_us = self._next_us.pop(entry)
@@ -46,7 +48,10 @@ class Scheduler:
         return False
 
     def _entries(self) -> Iterator[Entry]:
-        for brief in self._keeper.config.briefs.values():
+        config = self._keeper.config
+        for brief in config.briefs.values():
+            if brief.name == OBSERVER and "deals" not in config.settings.agents:
+                continue
             yield from (Entry(brief.name, trigger.skill, trigger.cron) for trigger in brief.triggers)
 
     def _last_us(self, entry: Entry) -> int:

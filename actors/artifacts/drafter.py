@@ -4,8 +4,6 @@ Nobody holds the artifact stream's lease. Each step reads the stream and commits
 so two callers can neither make the same call nor spend the same dollar, and a call that is out blocks nobody.
 """
 
-import os
-import socket
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -19,17 +17,18 @@ from actors.artifacts.catalogue import kind_of, model_of
 from actors.artifacts.edition import Edition, without_model
 from actors.artifacts.material import dossier_of
 from actors.artifacts.shelf import ROLE, SKILL, shown
+from actors.callers import may_be_running, this_caller
 from actors.config import Config
 from actors.redaction import redact
 from ledger.errors import PulseError, Unavailable
 from ledger.events import ARTIFACT_STREAM, Event, make_event, to_entry
 from ledger.secrets import secret
 from ledger.store import Store
-from ledger.times import iso, parse_us
+from ledger.times import iso
 from roles.brief import RECORDS
 from roles.handle import Handle
 from skills.artifacts.model import KEY_VARIABLE, Answer, ask, worst_case_usd
-from skills.artifacts.prompt import digest_of, prompt_for
+from skills.artifacts.prompt import prompt_for
 
 TRIES = 3
 LONGEST_PAUSE_S = 10
@@ -113,7 +112,7 @@ class Drafter:
         usage = last and past.usages.get(last["key"])
         if last and last["key"] == f"call:{self._ticket}":  # The last commit did land.
             return str(last["key"])
-        if last and not (usage or wording) and _may_be_out(last, self._clock_us()):
+        if last and not (usage or wording) and may_be_running(last, self._clock_us()):
             return ""
         if not (wording or upgrade):
             was_paid_for = usage and usage["cost_usd"] and past.editions
@@ -154,7 +153,7 @@ class Drafter:
             "asked": self._prompt.digest,
             "model": self._settings.model,
             "reserved_usd": self._worst_usd,
-            "caller": [_machine(), os.getpid()],
+            "caller": this_caller(),
             "expires": iso(now_us + int(longest_s * 1e6)),
         }
         key = f"call:{self._ticket}"
@@ -215,20 +214,3 @@ def _past(turn: Handle, deal: str, asked: str) -> _Past:
 def _answer_of(state: Any) -> Answer:
     answer: Answer = state.outcome.result()
     return answer
-
-
-def _machine() -> str:
-    return digest_of(socket.gethostname())[:8]
-
-
-def _may_be_out(call: Mapping[str, Any], now_us: int) -> bool:
-    """A wrong no costs nothing: a template version is stored, and the answer after it."""
-    machine, pid = call["caller"]
-    if machine == _machine():
-        try:
-            os.kill(pid, 0)
-        except ProcessLookupError:
-            return False
-        except PermissionError:
-            pass
-    return now_us < parse_us(call["expires"])

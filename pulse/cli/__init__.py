@@ -9,6 +9,7 @@ import typer
 from ledger.errors import PulseError
 from pulse.cli import (
     after_sale,
+    agents,
     artifacts,
     backup,
     check,
@@ -24,6 +25,7 @@ from pulse.cli import (
     operate,
     queues,
     quotes,
+    ring,
     rules,
     slack,
     taps,
@@ -44,6 +46,7 @@ for command in (
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
     *(quotes.quote, quotes.desk, quotes.approve, after_sale.billing, after_sale.telemetry, after_sale.delivery),
     artifacts.artifact,
+    *(agents.run, agents.runs),
     *(rules.observe, rules.what_if, rules.migrate, rules.rederive),
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
@@ -54,6 +57,7 @@ app.add_typer(leads.leads, name="leads")
 app.add_typer(after_sale.invoices, name="invoices")
 app.add_typer(queues.dead_letters, name="dead-letters")
 app.add_typer(queues.outbox, name="outbox")
+app.add_typer(ring.ring, name="ring")
 app.add_typer(slack.slack, name="slack")
 app.add_typer(golden.golden, name="golden")
 app.add_typer(check.roles, name="roles")

@@ -36,7 +36,7 @@ def verify(as_json: Json = False) -> None:
 @roles.command("check")
 def check_roles(as_json: Json = False) -> None:
     """Check each brief, and that no two write one stream."""
-    briefs = start().config().briefs.values()
+    briefs = start().config().checked().briefs.values()
     if as_json:
         text.show_json({"ok": True, "roles": [brief.model_dump() for brief in briefs]})
         return

@@ -45,9 +45,7 @@ skills:
   - post_webhook
 
 spawns:
-  - deal-health
-  - coaching
-  - observer
+  - "*"
 
 triggers:
   - {cron: "15 2 * * *", skill: measure_stages}

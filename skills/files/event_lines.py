@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ledger.errors import InvalidInput, Problem
-from ledger.events import STREAM_OF, WORKSPACE_STREAM, Event
+from ledger.events import COACHING_STREAM, DEAL_STREAM, Event, stream_of
 from ledger.intake import admit
 from predicates.references import check_references
 from predicates.rules import Rules
@@ -59,7 +59,7 @@ def parse_events(data: bytes, defaults: Mapping[str, str]) -> Iterator[tuple[int
     """Each value with its line, or else the error in its place. `defaults` fill in a missing `deal` or `at`."""
     for number, raw in _values(data):
         if defaults and isinstance(raw, dict):
-            has_no_deal = STREAM_OF.get(str(raw.get("type"))) == WORKSPACE_STREAM
+            has_no_deal = stream_of(str(raw.get("type"))) not in (DEAL_STREAM, COACHING_STREAM)
             raw = {name: value for name, value in defaults.items() if name != "deal" or not has_no_deal} | raw
         yield number, raw
 

@@ -43,7 +43,7 @@ def violations(store, config, acknowledged, delivered):
     return [
         *(f"lost: {event.key} of {event.scope}" for event in lost),
         *_two_writers(store),
-        *(f"broken chain: {fault}" for stream in PARTITIONS for fault in store.chain_faults(stream)),
+        *(f"broken chain: {fault}" for stream in store.streams() for fault in store.chain_faults(stream)),
         *_doubled(store, stored, delivered),
         *_unlike_replay(store, config, stored),
     ]

@@ -1,0 +1,90 @@
+"""A long-lived agent's place in the shell: it takes inputs, and follows its triggers and other roles by a cursor."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import orjson
+
+from actors.agents.runner import Order, Runner
+from actors.announce import key_of
+from actors.batches import Batch, Results
+from actors.config import Config
+from ledger.errors import Unavailable
+from ledger.events import RESERVED, WORKSPACE_STREAM, Stored, stream_of, to_entry
+from ledger.store import Store
+from roles.handle import Handle
+
+_POSITIONS_A_STEP = 5_000
+
+
+class Seat:
+    def __init__(self, store: Store, config: Config, role: str, clock_us: Callable[[], int]) -> None:
+        self._store, self.role = store, role
+        self.handle = Handle(config.briefs[role], store, role, [0], clock_us)
+        self._runner = Runner(store, config, self.handle)
+        self.agent, self.writer = self._runner.agent, self._runner.pen
+        self.backlog: dict[str, int] = {}  # It stores no records.
+        self._followed: dict[str, list[str]] = defaultdict(list)
+        for kind in (f"{role}.job", "trigger_fired", *self.agent.follows):
+            self._followed[stream_of(kind)].append(kind)
+        self._cursors: dict[str, int] | None = None
+
+    def submit(self, batches: Sequence[Batch]) -> Results:
+        """A job that is asked for has been run by the time of the answer."""
+        results = [self.writer.take(batch) for batch in batches]
+        self.writer.touched.clear()
+        if any(it.type == f"{self.role}.job" for batch in batches if not batch.dry_run for it in batch.events):
+            while self._step(self.role):
+                pass
+        return results
+
+    def do_some_chores(self) -> bool:
+        """At most one turn for each stream that it follows. True if there may be more."""
+        return any([self._step(stream) for stream in self._followed])  # noqa: C419
+
+    def stale_records(self) -> dict[str, int]:
+        return {}
+
+    def close(self) -> None:
+        return None
+
+    def _step(self, stream: str) -> bool:
+        if self._cursors is None:
+            kept = self._store.last(self.role, f"{self.role}.cursor")
+            self._cursors = to_entry(kept[0]).data.get("positions", {}) if kept else {}
+        for partition, head in self._store.heads(stream).items():
+            if (after := self._cursors.get(place := f"{stream} {partition}", 0)) < head.position:
+                until = min(head.position, after + _POSITIONS_A_STEP)
+                found = [*filter(self._is_for_it, self._between(stream, partition, after, until))]
+                self._cursors[place] = found[0].position if found else until
+                self.writer.followed[stream] = sum(n for it, n in self._cursors.items() if it.split()[0] == stream)
+                if found:
+                    self._take_turn(found[0], self._cursors)
+                return True
+        return False
+
+    def _between(self, stream: str, partition: int, after: int, until: int) -> list[Stored]:
+        return list(self._store.between(stream, partition, after, until, self._followed[stream]))
+
+    def _is_for_it(self, stored: Stored) -> bool:
+        return bool(stored.body) and (
+            stored.type != "trigger_fired" or orjson.loads(stored.body or "")["role"] == self.role
+        )
+
+    def _take_turn(self, stored: Stored, cursors: dict[str, int]) -> None:
+        """The cursor moves in the commit of the turn's work, so each event is heard once."""
+        entry, cause = to_entry(stored), key_of(stored.type, stored.scope, stored.key)
+        moved = [self._runner.note("cursor", f"{RESERVED}cursor", cause, {"positions": cursors})]
+        try:
+            if stored.type == f"{self.role}.job":
+                self._runner.run(Order(entry.data["skill"], cause, entry.data["input"], stored.author), moved)
+            elif stream_of(stored.type) == WORKSPACE_STREAM and stored.type == "trigger_fired":
+                self._runner.run(Order(entry.data["skill"], cause, {"slot": entry.data["slot"]}, stored.author), moved)
+            else:
+                self._runner.turn(partial(self.agent.hear, heard=entry), Order("hear", cause, {}, stored.author), moved)
+        except Unavailable:
+            self._cursors = None  # The ledger says whether the turn was committed.
+            raise
+        finally:
+            self.writer.touched.clear()
