@@ -44,8 +44,7 @@ skills:
   - verify_chain
   - post_webhook
 
-spawns:
-  - "*"
+spawns: ["*"]
 
 triggers:
   - {cron: "15 2 * * *", skill: measure_stages}

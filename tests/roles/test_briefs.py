@@ -99,7 +99,7 @@ def test_an_agent_that_may_not_read_its_history_decides_nothing():
 @pytest.mark.parametrize(
     ("role", "old", "need"),
     [
-        ("supervisor", '  - "*"\n', "spawn:deal-health"),
+        ("supervisor", '"*"', "spawn:deal-health"),
         ("supervisor", "  - trigger_fired\n", "read:trigger_fired"),
         ("supervisor", "  - post_webhook\n", "skill:post_webhook"),
         ("deal-health", "  - post_webhook\n", "skill:post_webhook"),
