@@ -43,6 +43,10 @@ class Refused(PulseError):
     """A well-formed request that the state of things, or a rule, does not allow. Nothing was written."""
 
 
+class NotAllowed(PulseError):
+    """It is not this sender's to do. Nothing was written."""
+
+
 class TooLarge(PulseError):
     """Input past a stated limit."""
 

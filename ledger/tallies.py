@@ -6,7 +6,6 @@ from itertools import islice
 import sqlalchemy as sa
 
 from ledger.database import transaction
-from ledger.events import PARTITIONS
 from ledger.store import Store
 from ledger.tables import events, leases
 
@@ -47,4 +46,4 @@ def absent(store: Store, stream: str, pairs: Iterable[tuple[str, str]]) -> set[t
 
 
 def _within(scopes: Collection[str], kind: str) -> sa.ColumnElement[bool]:
-    return sa.and_(events.c.stream.in_(list(PARTITIONS)), events.c.scope.in_(scopes), events.c.type == kind)
+    return sa.and_(events.c.stream.in_(sa.select(leases.c.stream)), events.c.scope.in_(scopes), events.c.type == kind)

@@ -17,6 +17,7 @@ from actors.batches import Batch
 from ledger.errors import (
     Conflict,
     InvalidInput,
+    NotAllowed,
     NotFound,
     Problem,
     PulseError,
@@ -66,6 +67,7 @@ _STATUS = {
     TooLarge: 413,
     NotFound: 404,
     CapDenied: 403,
+    NotAllowed: 403,
     Forged: 401,
     Busy: 429,
     Unavailable: 503,
