@@ -13,7 +13,7 @@ from ledger import outbox, tallies
 from ledger.events import CAP_DENIED, RESERVED, WORKSPACE_STREAM
 from ledger.record.world import Source
 from ledger.times import iso, parse_us
-from pulse.ingest.inbox import Inbox
+from pulse.ingest.inbox import InboxCount
 from pulse.reading import Reader
 from supervisor.failovers import FAILOVER
 
@@ -26,10 +26,10 @@ _UNREAD: dict[str, Any] = {
 
 def workspace_status(reader: Reader, now_us: int) -> dict[str, Any]:
     """As a command sees it when nothing is serving."""
-    return {"serving": False, **NOT_SERVING, **of_ledger(reader, now_us)}
+    return {"serving": False, **NOT_SERVING, **of_ledger(reader, InboxCount(reader.store), now_us)}
 
 
-def of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
+def of_ledger(reader: Reader, inbox: InboxCount, now_us: int) -> dict[str, Any]:
     store, is_stale, streams = reader.store, reader.config.rules.is_stale, tallies.stream_lengths(reader.store)
     denials = tallies.count_by_scope(store, _scopes(reader.config.briefs), CAP_DENIED)
     return {
@@ -47,7 +47,7 @@ def of_ledger(reader: Reader, now_us: int) -> dict[str, Any]:
             }
             for it in reader.sources()
         ],
-        "inbox": len(Inbox(store).shown),
+        "inbox": inbox.now(),
         "observer": _observer(reader, now_us),
         "failovers_on_record": sum(tallies.count_by_scope(store, _scopes([FAILOVER]), FAILOVER).values()),
         "last_failover": last_note(store, FAILOVER) or None,

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from ledger.events import WORKSPACE_STREAM, Stored, canonical, to_entry
-from ledger.store import Store
+from ledger.store import Head, Store
 from ledger.times import iso
 
 SOURCE = "inbox"
@@ -56,6 +56,24 @@ class Inbox:
         now_us += next(self._tick)  # A load is written in the order of its times, and the last is to stand.
         key = self.waiting[item] = f"{item}:{now_us}:{_OFF * is_off}{digest}"
         return {"type": "unplaced", "key": key, "at": iso(now_us), "source": SOURCE, **said}
+
+
+class InboxCount:
+    """Counting goes through all that was ever queued, so it is done again only once the queue has changed."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: tuple[Head, int] | None = None
+
+    def now(self) -> int:
+        head, known = self._store.heads(WORKSPACE_STREAM)[0], self._known
+        size = known[1] if known and not self._has_changed(known[0], head) else len(Inbox(self._store).shown)
+        self._known = (head, size)
+        return size
+
+    def _has_changed(self, then: Head, head: Head) -> bool:
+        since = self._store.between(WORKSPACE_STREAM, 0, then.position, head.position, ("unplaced", "dequeued"))
+        return then.generation != head.generation or any(since)
 
 
 def leaving(item: str, now_us: int, by: str | None = None) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The last half hour of throughput, latency, queue depth and lag. It is kept in memory, by the web process."""
+"""The last quarter of an hour of throughput, latency, queue depth and lag. It is kept in memory, by the web process."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 SAMPLE_S = 2
-KEPT_S = 30 * 60
+KEPT_S = 15 * 60
 
 
 class Sample(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from ledger import tallies
 from ledger.errors import Unavailable
 from ledger.times import now_us
+from pulse.ingest.inbox import InboxCount
 from pulse.monitoring.history import SAMPLE_S, Followers, History
 from pulse.monitoring.metrics import Metrics
 from pulse.reloading import Minder
@@ -20,7 +21,7 @@ class Monitor:
     def __init__(self, minder: Minder, may_kill: bool = False) -> None:
         self.minder, self.may_kill = minder, may_kill
         self.metrics, self.history = Metrics(), History()
-        self._followers = Followers()
+        self._followers, self._inbox = Followers(), InboxCount(minder.reader.store)
         self._overdue: asyncio.Future[Any] | None = None
         minder.router.meter = self._committed
 
@@ -65,7 +66,7 @@ class Monitor:
 
     async def _of_ledger(self) -> dict[str, Any]:
         try:
-            return await self.read(lambda: of_ledger(self.minder.reader, now_us()))
+            return await self.read(lambda: of_ledger(self.minder.reader, self._inbox, now_us()))
         except Unavailable as error:
             return unread(self.minder.reader, str(error))
 
