@@ -23,6 +23,7 @@ from pydantic import (
 
 from actors import coaching, deal_health
 from actors.deal import Concern, Policy
+from actors.fiscal import FiscalYear, Quota, check_quotas
 from actors.people import SERVING_ROLES, Person, Team, Weekday
 from ledger.editable import Editable, Zone
 from ledger.errors import InvalidInput, Problem, did_you_mean
@@ -81,6 +82,8 @@ class Settings(Editable):
     people: list[Person] = []
     working_days: Annotated[list[Weekday], Field(min_length=1)] = ["mon", "tue", "wed", "thu", "fri"]
     holidays: list[date] = []
+    fiscal_year: FiscalYear = Field(default_factory=FiscalYear)
+    quotas: list[Quota] = []
     sources: dict[str, list[SourceKind]] = {}
     shards: Annotated[int, Field(ge=1, le=PARTITIONS[DEAL_STREAM])] = 2
     coaching_shards: Annotated[int, Field(ge=1, le=PARTITIONS[COACHING_STREAM])] = 1
@@ -106,6 +109,11 @@ class Settings(Editable):
             if name and person_id(name) not in known:
                 raise ValueError(f"{name!r} is not one of the people.{did_you_mean(name, names)}")
         return people
+
+    @field_validator("quotas")
+    @classmethod
+    def _are_of_the_people(cls, quotas: list[Quota], info: ValidationInfo) -> list[Quota]:
+        return check_quotas(quotas, info.data["people"]) if "people" in info.data else quotas
 
     @field_validator("webhooks", "connections")
     @classmethod

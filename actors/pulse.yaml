@@ -57,6 +57,15 @@ ring: null
 working_days: [mon, tue, wed, thu, fri]
 holidays: []
 
+# The month in which the fiscal year starts. FY2028 is the one that ends in 2028, or with `named_for: start`, starts then.
+fiscal_year: {starts: jan, named_for: end}
+
+# What each of the people is to close in a year (FY2027), a quarter (FY2027-Q1) or a month (2027-03).
+# A manager's quota is their team's. Without one, the team's is the sum of its reps'.
+# quotas:
+#   - {person: Ana Ruiz, period: FY2027, amount: 1200000, currency: USD}
+quotas: []
+
 # What each source would have shown: calls, calendar, mail or crm. A flag about something missing
 # is raised only while a source of that kind is sending heartbeats. To retire a source, give it [].
 sources:

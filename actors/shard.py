@@ -7,6 +7,7 @@ import structlog
 
 from actors.announce import Announcer
 from actors.batches import Batch, Results
+from actors.board.upkeep import Derived, Upkeep
 from actors.config import Config
 from actors.deal_health import ROLE, TYPES, DealHealth
 from actors.listings import terms_of
@@ -41,8 +42,18 @@ class Shard:
         self.handle = Handle(config.briefs[ROLE], store, DEAL_STREAM, partitions, clock_us)
         behaviour, budget_bytes = DealHealth(config.policy, self._world), settings.deal_cache_mb * 2**20
         self.writer = Writer(self.handle, behaviour, Announcer(settings), budget_bytes, MAX_EVENTS_A_DEAL)
-        self.backlog: dict[str, int] = {}  # Deals whose records were stale before this writer came, with their lengths.
+        self.board = Upkeep(store, config, self.handle)
+        self._backlog: dict[str, int] = {}
         self._known: tuple[int, World] | None = None
+
+    @property
+    def backlog(self) -> dict[str, int]:
+        """Deals whose records were stale before this writer came, with their lengths."""
+        return self._backlog
+
+    @backlog.setter
+    def backlog(self, stale: dict[str, int]) -> None:
+        self._backlog, self.board.is_swept = stale, True
 
     def submit(self, batches: Sequence[Batch]) -> Results:
         if any(batch.events[0].type in DealHealth.vetted for batch in batches if batch.events):
@@ -55,24 +66,29 @@ class Shard:
 
     def stale_records(self) -> dict[str, int]:
         """Left by an earlier writer, other rules or a restore. It only reads, so it can run beside `submit`."""
-        stored = cache.lengths(self._store, self._rules.digest)
-        lengths = deal_lengths(self._store).items()
-        return {deal: length for deal, length in lengths if stored.get(deal) != length and self.handle.holds(deal)}
+        stored, listed = cache.lengths(self._store, self._rules.digest), self.board.lengths()
+        return {
+            deal: length
+            for deal, length in deal_lengths(self._store).items()
+            if not stored.get(deal) == listed.get(deal) == length and self.handle.holds(deal)
+        }
 
     def do_some_chores(self) -> bool:
         """A short step of writing records behind, of timeouts, and of dropping idle deals. True if there is more."""
         self.writer.scopes.forget_idle(self.handle.clock_us() - IDLE_AFTER_US)
         if not (self.handle.may("write", RECORDS) and all(self.handle.may("read", kind) for kind in TYPES)):
-            self.writer.touched, self.backlog = set(), {}  # Readers replay instead, and the observer keeps the time.
+            self.writer.touched, self._backlog = set(), {}  # Readers replay instead, and the observer keeps the time.
             return False
-        if deals := self._next_deals():
-            try:
-                self._save(deals)
-            except Unavailable:
-                self.writer.touched.update(deals)  # Their timeouts wait on these records.
-                raise
+        if self.board.was_deleted():
+            self.backlog = self.stale_records()
+        deals = self._next_deals()
+        try:
+            is_out_of_date = self.board.step(self._save(deals), self.writer.touched, self.backlog)
+        except Unavailable:
+            self.writer.touched.update(deals)  # Their timeouts wait on these records.
+            raise
         self._wake()
-        return bool(self.writer.touched or self.backlog)
+        return bool(self.writer.touched or self.backlog or is_out_of_date)
 
     def _next_deals(self) -> list[str]:
         deals, events, touched = [], 0, self.writer.touched
@@ -82,7 +98,10 @@ class Shard:
             deals.append(deal)
         return deals
 
-    def _save(self, deals: list[str]) -> None:
+    def _save(self, deals: list[str]) -> list[Derived]:
+        if not deals:
+            return []
+        derived = []
         rows, now_us, world = [], self.handle.clock_us(), self._world()
         for deal, entries in self._entries(deals).items():
             try:
@@ -90,10 +109,13 @@ class Shard:
                 wake_us = agenda(self._config.policy, snapshot, now_us, world).wake_us
                 terms = terms_of(deal, self._rules, snapshot)
                 rows.append(cache.Cached(deal, len(entries), self._rules.digest, canonical(snapshot), wake_us, terms))
+                derived.append(Derived(deal, entries, snapshot))
             except Exception:  # One deal's trouble must not stop the writer of the others. The observer reports it.
                 log.exception("record_not_derived", deal=deal)
+                derived.append(Derived(deal, entries, None))
         if rows:
             self.handle.save_records(rows)
+        return derived
 
     def _wake(self) -> None:
         """A stored record says when its deal is next due, so this is one index lookup."""

@@ -93,6 +93,7 @@ class Writer(Generic[State]):
             # Memory may be ahead of the ledger, or behind it. The ledger is the truth.
             self._unsure = not isinstance(error, PulseError) or isinstance(error, Unavailable)
             self.scopes.forget(names)
+            self.touched.update(event.scope for event, _, _ in commit.events if self._unsure)
             raise
         self.touched.update(event.scope for event, _, _ in commit.events)
         self.scopes.used(names, self.handle.clock_us())

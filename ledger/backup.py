@@ -13,7 +13,7 @@ from ledger.database import insert_new, insert_rows, sqlite_url, transaction
 from ledger.errors import PulseError, Unavailable
 from ledger.events import DEAL_STREAM, WORKSPACE_STREAM
 from ledger.store import Store
-from ledger.tables import events, leases, outbox, posts, records
+from ledger.tables import BOARD, events, leases, outbox, posts, records
 
 _ROWS_AT_ONCE = 5_000
 
@@ -70,7 +70,8 @@ def restore(store: Store, backup: Store, now_us: int, keep_replaced_at: Path | N
         with _unguarded(target):
             # What this ledger has sent, or may have, stays on record so that it is not sent again.
             target.execute(outbox.delete().where(outbox.c.state.in_(("pending", "held"))))
-            target.execute(records.delete())
+            for cache in (records, *BOARD):
+                target.execute(cache.delete())
             count = _replace(source, target)
         target.execute(leases.update().values(generation=max(now_us, max(generations) + 1), holder=""))
         waiting = outbox.c.state.in_(("pending", "sending"))

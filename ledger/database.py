@@ -13,7 +13,14 @@ from ledger.tables import REVISION
 
 LOCK_WAIT_S = 20
 _MIGRATION_LOCK = 0x70756C7365
-_COPY_TYPES = {sa.Text: "text", sa.Integer: "int4", sa.BigInteger: "int8", sa.Boolean: "bool", sa.LargeBinary: "bytea"}
+_COPY_TYPES = {
+    sa.Double: "float8",
+    sa.Text: "text",
+    sa.Integer: "int4",
+    sa.BigInteger: "int8",
+    sa.Boolean: "bool",
+    sa.LargeBinary: "bytea",
+}
 # A server that vanishes without closing its connections is noticed within half a minute.
 _NETWORK = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 25_000}
 

@@ -10,7 +10,7 @@ from ledger import chain
 from ledger.database import transaction
 from ledger.events import RESERVED, WORKSPACE_STREAM, Stored, make_event
 from ledger.store import Append, Store
-from ledger.tables import events, leases, outbox, records
+from ledger.tables import BOARD, events, leases, outbox, records
 
 AUTHOR = "operator"
 Place = tuple[str, int]  # A stream and a partition.
@@ -46,6 +46,8 @@ def rewrite(store: Store, changes: Sequence[Change], redact: Callable[[str], str
             connection.execute(events.update().where(*same).values(body=sa.bindparam("text"), salt=None), rows)
             deals = [{"id": scope} for scope in {it.scope for _, it, _ in changes}]
             connection.execute(records.delete().where(records.c.deal == sa.bindparam("id")), deals)
+            for table in BOARD:  # Its totals and its search index hold names too.
+                connection.execute(table.delete())
         messages = connection.execute(sa.select(outbox.c.key, outbox.c.body), execution_options={"yield_per": 2_000})
         for key, body in [(key, new) for key, old in messages if (new := redact(old)) != old]:
             gone = {} if body else {"state": "dropped"}
@@ -65,7 +67,7 @@ def scrub(store: Store) -> None:
     """Old versions of rows stay in a database's files until their space is reclaimed."""
     with transaction(store.engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
         if connection.dialect.name == "postgresql":
-            connection.exec_driver_sql("VACUUM events, records, outbox")
+            connection.exec_driver_sql("VACUUM events, records, board, board_tags, board_totals, outbox")
             return
         connection.exec_driver_sql("VACUUM")
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,5 +1,7 @@
 """The SQL schema as it stands after the last migration."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 REVISION = "0001"
@@ -60,6 +62,76 @@ records = sa.Table(
     sa.Column("partition", sa.Integer, nullable=False),
     sa.Index("records_wake", "wake_us"),
 )
+
+# Text that sorts by code point on both databases, as it does in Python.
+_PLAIN = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+# The board: a cache of how each deal stands, for pages that may not read every deal. See ledger/board/.
+board = sa.Table(
+    "board",
+    metadata,
+    sa.Column("deal", _PLAIN, primary_key=True),
+    # A row holds for the first `length` events of its deal, under these rules, in this world, until this time.
+    sa.Column("partition", sa.Integer, nullable=False),
+    sa.Column("length", sa.Integer, nullable=False),
+    sa.Column("rules", sa.Text, nullable=False),
+    sa.Column("world", _PLAIN, nullable=False),
+    sa.Column("until_us", sa.BigInteger, nullable=False),
+    sa.Column("state", _PLAIN, nullable=False),
+    sa.Column("band", sa.Integer, nullable=False),
+    sa.Column("stage", sa.Integer, nullable=False),
+    sa.Column("owner", _PLAIN, nullable=False),
+    sa.Column("currency", _PLAIN, nullable=False),
+    sa.Column("amount", sa.Double, nullable=False),
+    sa.Column("risk", sa.Integer, nullable=False),
+    sa.Column("close", _PLAIN, nullable=False),
+    sa.Column("name", _PLAIN, nullable=False),
+    sa.Column("tags", sa.Text, nullable=False),
+    sa.Column("sums", sa.Text, nullable=False),
+    sa.Column("shown", sa.Text, nullable=False),
+    sa.Index("board_world", "partition", "world"),
+    sa.Index("board_until", "partition", "until_us"),
+    *(sa.Index(f"board_{it}", "state", it, "deal") for it in ("amount", "close", "name")),
+    *(sa.Index(f"board_{it}", "state", it, "amount", "deal") for it in ("band", "stage", "risk")),
+)
+
+
+def _cell() -> list[sa.Column[Any]]:
+    kinds: dict[str, Any] = {"tag": _PLAIN, "state": _PLAIN, "band": sa.Integer, "stage": sa.Integer, "owner": _PLAIN}
+    return [sa.Column(name, kind, primary_key=True, autoincrement=False) for name, kind in kinds.items()]
+
+
+# Which deals have a tag...
+board_tags = sa.Table(
+    "board_tags",
+    metadata,
+    *_cell(),
+    sa.Column("deal", _PLAIN, primary_key=True),
+    sa.Column("amount", sa.Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# ...and what they come to. The sum is in two whole numbers, so that it neither drifts nor overflows.
+board_totals = sa.Table(
+    "board_totals",
+    metadata,
+    *_cell(),
+    sa.Column("currency", _PLAIN, primary_key=True),
+    sa.Column("deals", sa.BigInteger, nullable=False),
+    sa.Column("millions", sa.BigInteger, nullable=False),
+    sa.Column("thousandths", sa.BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The position up to which every deal of a partition is on the board.
+board_marks = sa.Table(
+    "board_marks",
+    metadata,
+    sa.Column("partition", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("position", sa.BigInteger, nullable=False),
+    sa.Column("rules", sa.Text, nullable=False),
+)
+BOARD = (board, board_tags, board_totals, board_marks)
 
 # Effects on the world outside. A row is written in the transaction of the event that causes it.
 outbox = sa.Table(

@@ -55,7 +55,7 @@ from predicates.shapes import (
 from predicates.telemetry import Telemetry
 
 # Raise it when a change to the code alters what is derived: stored records are then rebuilt.
-DERIVATION_VERSION = 5
+DERIVATION_VERSION = 6
 
 # These read a source and the time.
 _OF_A_SOURCE = {

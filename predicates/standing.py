@@ -1,6 +1,7 @@
 """Where a deal stands at a moment: its plays, stage, gates, flags and forecast band."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, get_args
 
 from ledger.inputs import Band
@@ -22,8 +23,11 @@ def facts_of(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Fac
 
 
 def assess(rules: Rules, snapshot: Snapshot, now_us: int, world: World) -> Facts:
+    return judged(rules, snapshot, facts_of(rules, snapshot, now_us, world))
+
+
+def judged(rules: Rules, snapshot: Snapshot, facts: Facts) -> Facts:
     """The facts, with every verdict that a predicate can read."""
-    facts = facts_of(rules, snapshot, now_us, world)
     crm_stage, outcome = facts.crm_stage(), facts.outcome()
     profile = rules.basis.stages.profile(facts.crm["attributes"])
 
@@ -57,7 +61,7 @@ def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: Wo
     attributes, outcome, course, verdicts = facts.crm["attributes"], facts.outcome(), facts.course, facts.verdicts
     plays, stage, furthest = verdicts["plays"], verdicts["stage"], verdicts["furthest_stage"]
     raised = [flag for flag in rules.flags if flag.shape.id in verdicts["flags"]]
-    snoozed = {flag: until_us for flag, until_us in (facts.parts[SNOOZES] or {}).items() if until_us > now_us}
+    snoozed = snoozes(facts)
     shown = [flag.shape for flag in raised if flag.shape.id not in snoozed]
     gates, handoffs = rules.gates_of(facts), course["handoffs"]
     passed = [handoffs[gate.id] for gate in gates if gate.id in handoffs]
@@ -95,6 +99,11 @@ def standing(deal: str, rules: Rules, snapshot: Snapshot, now_us: int, world: Wo
         "opened_lead": course["opened"] and course["opened"]["lead"],
         "parent": course["seeded"] and course["seeded"]["parent"],
     }
+
+
+def snoozes(facts: Facts) -> dict[str, int]:
+    """Those that have not run out, and when each does."""
+    return {flag: until_us for flag, until_us in (facts.parts[SNOOZES] or {}).items() if until_us > facts.now_us}
 
 
 def _play_state(play: Play, exited: bool, facts: Facts, profile: Profile, outcome: str | None) -> str:
@@ -149,8 +158,8 @@ def _cap_reasons(rules: Rules, snapshot: Snapshot, facts: Facts) -> dict[str, st
     if snapshot["without_rep"] is None:
         return reasons
     # The rep's word lifts a cap only once someone else agrees.
-    others = Facts(Parts(snapshot["without_rep"]), facts.basis, facts.first_us, facts.now_us, facts.world)
-    others.verdicts = facts.verdicts
+    others = copy(facts)
+    others.parts = Parts(snapshot["without_rep"])
     held = "The rep says otherwise; the manager has to agree."
     return {cap.shape.id: f"{cap.shape.says} {held}" for cap in rules.caps if cap.when.run(others)} | reasons
 

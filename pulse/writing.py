@@ -57,6 +57,7 @@ class Host:
         self.keeper = Keeper(store, config, now_us)
         self.reload()
         self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), now_us)
+        self.shard.board.is_thorough = False
         self.coach = CoachShard(store, config, range(PARTITIONS[COACHING_STREAM]), now_us)
         self.seats = {role: Seat(store, config, role, now_us) for role in config.peers}
         self.has_new_export = False
@@ -84,7 +85,7 @@ class Host:
         self.coach.backlog = self.coach.stale_records()
 
     def record_builder(self) -> Callable[[], bool]:
-        self.shard.backlog = self.shard.stale_records()
+        self.shard.backlog, self.shard.board.is_thorough = self.shard.stale_records(), True
         return self.shard.do_some_chores
 
     def finish(self) -> None:

@@ -60,6 +60,10 @@ class Handle:
     def generation(self) -> int:
         return self._lease.generation
 
+    def positions(self) -> dict[int, int]:
+        """As the ledger has them, which counts a commit of unknown outcome."""
+        return {partition: head.position for partition, head in self._store.check(self._lease).items()}
+
     def holds(self, scope: str) -> bool:
         return partition_of(self._lease.stream, scope) in self._lease.heads
 

@@ -19,6 +19,7 @@ class CrmSummary(TypedDict):
     stage_since_us: int | None
     stage_days: list[float]
     close_date_pushes: int
+    pushed_from: list[str]  # The close dates that were moved later.
 
 
 def patch(attributes: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
@@ -64,6 +65,7 @@ class Crm:
             "stage_since_us": None,
             "stage_days": [],
             "close_date_pushes": 0,
+            "pushed_from": [],
         }
 
     def step(self, entry: Entry) -> None:
@@ -89,6 +91,7 @@ class Crm:
             self._placed, summary["inherits"] = True, stage.inherits if is_as_mapped else None
         if "close_date" in before and after.get("close_date", "") > before["close_date"]:
             summary["close_date_pushes"] += 1
+            summary["pushed_from"].append(before["close_date"])
         if "properties" in entry.data:
             merged = summary["properties"] | entry.data["properties"]
             summary["properties"] = {field: value for field, value in merged.items() if value is not None}

@@ -21,7 +21,7 @@ from ledger.record.persons import person_id
 from ledger.record.prices import PricedQuote
 from ledger.record.roles import role_name
 from ledger.record.schema import DEADLINE, EXISTS, FIELDS, GROUPS, INDICES
-from ledger.times import DAY_US, from_us
+from ledger.times import DAY_US, day_of
 
 # What an index can count besides a field's items, and the track that each comes from.
 SIGNALS = {"criticalEvent.slips": DEADLINE, "decision.people": CONTACT, "decision.lapsedPeople": CONTACT}
@@ -38,6 +38,11 @@ class World:
 
 
 NOTHING_KNOWN = World()
+
+
+def confidence_after(silence_us: int, stage_days: float) -> float:
+    """Halves with each median stage duration since the last evidence."""
+    return round(float(0.5 ** (max(0, silence_us // DAY_US) / stage_days)), 3)
 
 
 class Parts(dict[str, Any]):
@@ -104,10 +109,13 @@ class Facts:
         return outcome_of(attributes, self.crm_stage() if "crm_stage" in attributes else None)
 
     def today(self) -> date:
-        return from_us(self.now_us).astimezone(self.basis.zone).date()
+        return day_of(self.now_us, self.basis.zone)
 
     def days_since(self, at_us: int | None) -> float | None:
         return None if at_us is None else (self.now_us - at_us) / DAY_US
+
+    def days_until(self, day: str | None) -> int | None:
+        return None if day is None else (date.fromisoformat(day) - self.today()).days
 
     def known(self, name: str) -> Known | None:
         known: Known | None = self.parts[name]
@@ -208,16 +216,16 @@ class Facts:
         """The median time in a stage for deals like this one."""
         return self.world.stage_days.get(self.segment(), self.basis.params.default_stage_days)
 
+    def heard_us(self, namespace: str) -> int | None:
+        """When the namespace last had evidence."""
+        return max((known["at_us"] for name in GROUPS[namespace] if (known := self.parts[name])), default=None)
+
     def confidence(self, namespace: str) -> float:
-        """Halves with each median stage duration since the namespace's last evidence."""
-        heard_us = [known["at_us"] for name in GROUPS[namespace] if (known := self.parts[name])]
-        if not heard_us:
-            return 0
-        return round(float(0.5 ** (max(0, (self.now_us - max(heard_us)) // DAY_US) / self.stage_days())), 3)
+        heard_us = self.heard_us(namespace)
+        return 0 if heard_us is None else confidence_after(self.now_us - heard_us, self.stage_days())
 
     def has_decayed(self, namespace: str) -> bool:
-        is_heard_of = any(self.parts[name] for name in GROUPS[namespace])
-        return is_heard_of and self.confidence(namespace) < self.basis.params.grey_below
+        return self.heard_us(namespace) is not None and self.confidence(namespace) < self.basis.params.grey_below
 
     def record_hash(self) -> str:
         """Covers values, attestation and indices. Nothing in it depends on the clock."""

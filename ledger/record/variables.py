@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 from typing import Any, Literal, get_args
 
@@ -63,7 +62,7 @@ def _record_variables(params: RecordParams) -> dict[str, Variable]:
         found[f"{namespace}.confidence"] = _clocked("number", partial(Facts.confidence, namespace=namespace))
     return found | {
         "impact.projected.quantified": Variable("boolean", quantified, tracks_of(_RATIONAL)),
-        "criticalEvent.daysAway": _clocked("number", lambda facts: _days_until(facts, facts.value(DEADLINE))),
+        "criticalEvent.daysAway": _clocked("number", lambda facts: facts.days_until(facts.value(DEADLINE))),
         "decision.rolesMissing": Variable("list of text", Facts.roles_missing, tracks_of("decision.rolesPresent")),
         "decision.threadCount": _clocked("number", Facts.thread_count),
         "decision.singleThreadedRisk": _clocked("boolean", lambda facts: facts.thread_count() == 1),
@@ -92,7 +91,7 @@ def _crm_variables() -> dict[str, Variable]:
         "deal.stage_mapped": from_crm(
             "boolean", lambda facts: facts.crm_stage() is not None if "crm_stage" in facts.crm["attributes"] else None
         ),
-        "deal.days_to_close": _clocked("number", lambda it: _days_until(it, it.crm["attributes"].get("close_date"))),
+        "deal.days_to_close": _clocked("number", lambda it: it.days_until(it.crm["attributes"].get("close_date"))),
         "deal.days_in_stage": _clocked("number", lambda facts: facts.days_since(facts.crm["stage_since_us"])),
         "deal.median_stage_days": _clocked("number", Facts.stage_days),
         "deal.age_days": _clocked("number", lambda facts: facts.days_since(facts.first_us)),
@@ -129,10 +128,6 @@ def _attributed(name: str, facts: Facts) -> bool:
     if not facts.known(name):
         return facts.attested(name)
     return facts.attested(name) and bool(facts.parts[ATTRIBUTED + name])
-
-
-def _days_until(facts: Facts, day: str | None) -> int | None:
-    return None if day is None else (date.fromisoformat(day) - facts.today()).days
 
 
 def _calls_without_news(facts: Facts) -> int:

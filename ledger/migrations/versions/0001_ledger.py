@@ -1,5 +1,7 @@
 """Leases, events, stored records and the outbox."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -101,6 +103,7 @@ def upgrade() -> None:
         sa.Column("ts", sa.Text, nullable=False),
         sa.Index("posts_member", "member", "ts"),
     )
+    _create_board()
     if op.get_bind().dialect.name == "sqlite":
         refuse = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
         op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE ON events {refuse}")
@@ -113,3 +116,38 @@ def upgrade() -> None:
         refuse = "EXECUTE FUNCTION refuse_change()"
         op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE OR TRUNCATE ON events {refuse}")
         op.execute(f"CREATE TRIGGER events_hold BEFORE UPDATE ON events FOR EACH ROW WHEN ({_NOT_AN_ERASURE}) {refuse}")
+
+
+def _create_board() -> None:
+    plain = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+    def columns(are_key: bool, **kinds: Any) -> list[sa.Column[Any]]:
+        return [sa.Column(it, kinds[it], nullable=False, primary_key=are_key, autoincrement=False) for it in kinds]
+
+    cell = {"state": plain, "band": sa.Integer, "stage": sa.Integer, "owner": plain}
+    op.create_table(
+        "board",
+        *columns(True, deal=plain),
+        *columns(False, partition=sa.Integer, length=sa.Integer, rules=sa.Text, world=plain, until_us=sa.BigInteger),
+        *columns(False, **cell, currency=plain, amount=sa.Double, risk=sa.Integer, close=plain, name=plain),
+        *columns(False, tags=sa.Text, sums=sa.Text, shown=sa.Text),
+        sa.Index("board_world", "partition", "world"),
+        sa.Index("board_until", "partition", "until_us"),
+        *(sa.Index(f"board_{it}", "state", it, "deal") for it in ("amount", "close", "name")),
+        *(sa.Index(f"board_{it}", "state", it, "amount", "deal") for it in ("band", "stage", "risk")),
+    )
+    op.create_table(
+        "board_tags",
+        *columns(True, tag=plain, **cell, deal=plain),
+        *columns(False, amount=sa.Double),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "board_totals",
+        *columns(True, tag=plain, **cell, currency=plain),
+        *columns(False, deals=sa.BigInteger, millions=sa.BigInteger, thousandths=sa.BigInteger),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "board_marks", *columns(True, partition=sa.Integer), *columns(False, position=sa.BigInteger, rules=sa.Text)
+    )
