@@ -143,8 +143,8 @@ class Shell:
         while True:
             began_s = time.monotonic()
             is_lull = began_s - self._last_write_s > LULL_S
-            has_backlog = self._has_backlog()
-            if (is_lull and more) or has_backlog or began_s > turn_s:
+            has_backlog = self._has_backlog() or (more and self._is_lightly_loaded)
+            if (is_lull and (more or self._last_write_s > turn_s - CHORES_TURN_S)) or has_backlog or began_s > turn_s:
                 with self._turn():
                     began_s = time.monotonic()
                     turn_s, more = began_s + CHORES_TURN_S, self._step()
