@@ -1,0 +1,7 @@
+"""The architect's behaviour."""
+
+from actors.agents import Agent
+
+
+class Architect(Agent):
+    pass
