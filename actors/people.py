@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from hashlib import sha256
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -14,12 +15,18 @@ from predicates.playbook import QuietHours
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 SERVING_ROLES = ("manager", "md", "pm", "am", "deal_desk")
+OPERATOR = "operator"  # Whoever can run the commands.
+
+
+def pseudonym(name: str) -> str:
+    """What stands for a person where nothing can be erased, such as an event's author."""
+    return f"person:{sha256(person_id(name).encode()).hexdigest()[:16]}"
 
 
 class Person(Editable):
     name: str
     email: str | None = None
-    role: Literal["rep", "manager", "md", "pm", "am", "deal_desk"] = "rep"
+    role: Literal["rep", "manager", "md", "pm", "am", "deal_desk", "operator", "principal"] = "rep"
     time_zone: Zone | None = None
     quiet_hours: QuietHours | None = None
     # Who fills each role on this person's deals, where it is not the first person listed with that role.
@@ -44,6 +51,13 @@ class Team:
     def find(self, name: str | None) -> Person | None:
         """A CRM may give an owner's name or their address."""
         return self._by_name.get(person_id(name or ""))
+
+    @cached_property
+    def _by_pseudonym(self) -> dict[str, Person]:
+        return {pseudonym(it.name): it for it in self.people}
+
+    def behind(self, pseudonym: str) -> Person | None:
+        return self._by_pseudonym.get(pseudonym)
 
     def is_same(self, one: str | None, other: str | None) -> bool:
         return bool(one and other) and self._id(one or "") == self._id(other or "")

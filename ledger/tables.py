@@ -158,3 +158,15 @@ posts = sa.Table(
     sa.Column("ts", sa.Text, nullable=False),
     sa.Index("posts_member", "member", "ts"),
 )
+
+# Sign-in links, tokens and sessions. A backup leaves them out, so no restore brings a revoked one back.
+credentials = sa.Table(
+    "credentials",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("holder", sa.Text, nullable=False),  # A pseudonym, and never a name.
+    sa.Column("issued_us", sa.BigInteger, nullable=False),
+    sa.Column("expires_us", sa.BigInteger, nullable=False),
+)

@@ -11,6 +11,8 @@ from actors.artifacts import shelf
 from ledger.inputs import Label
 from ledger.times import now_us
 from pulse import artifacts
+from pulse.access.viewers import DEAL_READERS, MANAGERS, allow
+from pulse.access.writes import check_on
 from pulse.reading import Reader
 
 CALLS_AT_ONCE = 8
@@ -28,15 +30,19 @@ def artifact_routes(reader: Reader) -> APIRouter:
     own_threads = CapacityLimiter(CALLS_AT_ONCE)  # A stalled model must not use up those of other requests.
 
     @routes.post("/artifacts", summary="Make an artifact, or give the stored one, as `pulse artifact --json`")
+    @allow(*DEAL_READERS)
     async def make(it: Wanted, request: Request) -> dict[str, Any]:
-        asked = reader, it.deal, it.kind, request.user, it.upgrade
+        await to_thread.run_sync(check_on, request.user, reader, it.deal)
+        asked = reader, it.deal, it.kind, request.user.author, it.upgrade
         return await to_thread.run_sync(artifacts.make, *asked, abandon_on_cancel=True, limiter=own_threads)
 
     @routes.get("/artifacts", summary="Stored artifacts, as `pulse artifacts list --json`")
+    @allow(*DEAL_READERS)
     def listed(deal: str | None = None) -> list[dict[str, Any]]:
         return artifacts.listed(reader, deal)
 
     @routes.get("/artifacts/{id}", summary="One stored artifact, as `pulse artifacts show`")
+    @allow(*DEAL_READERS)
     def one(id: str, format: Literal["json", "md", "docx"] = "json") -> Response:
         found = shelf.stored_as(reader.store, id)
         if format == "json":
@@ -45,6 +51,7 @@ def artifact_routes(reader: Reader) -> APIRouter:
         return Response(artifacts.as_file(found, format), headers=saving, media_type=artifacts.MEDIA_TYPES[format])
 
     @routes.get("/spend", summary="Each role's spend on the model, as `pulse artifacts spend --json`")
+    @allow(*MANAGERS, "operator")
     def spend() -> list[dict[str, Any]]:
         return shelf.spending(reader.store, reader.config, now_us())
 

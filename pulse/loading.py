@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from actors.batches import Batch, Receipt, total
+from actors.people import OPERATOR as OPERATOR
 from actors.shard import MAX_EVENTS_A_DEAL
 from ledger.errors import Conflict, InvalidInput, Problem, PulseError, TooLarge
 from ledger.events import DEAL_STREAM, Event, stream_of
 from pulse.writing import Sender
 from skills.files.event_lines import Line, Reading, conflict
 
-OPERATOR = "operator"
 EVENTS_A_CHUNK = 5_000
 CHARS_A_CHUNK = 8_000_000
 

@@ -154,7 +154,9 @@ class Reader:
         if deal:
             deal = self.entries(deal)[0].data.get("deal", deal)
         for stream in [*([] if deal else [WORKSPACE_STREAM]), DEAL_STREAM, OBSERVER_STREAM, ARTIFACT_STREAM, *agents]:
-            yield from map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None))
+            for event in map(flatten, self.store.read(stream, [deal] if deal else None, [kind] if kind else None)):
+                person = self.config.policy.team.behind(event["author"])
+                yield event | {"author": person.name} if person else event
         if not deal and kind in (None, CAP_DENIED):  # A denial says nothing of any rep.
             yield from map(flatten, self.store.read(COACHING_STREAM, None, [CAP_DENIED]))
 

@@ -21,7 +21,7 @@ import uvloop
 from actors.config import Config
 from ledger.errors import PulseError
 from ledger.store import SERVE, Store
-from pulse.loading import OPERATOR
+from pulse.access.viewers import API, COMMANDS
 from pulse.reading import Reader
 from pulse.workspace import Workspace, write_private
 from pulse.writing import SERVING, turn_to_write
@@ -69,11 +69,11 @@ def serve(
             listener = _move_in(stack, workspace, host, port, HANDOVER_S)
         minder = Minder(workspace, Reader(store, config), stack.enter_context(launch(run)))
         stack.callback((workspace.home / SERVING).unlink, missing_ok=True)
-        uvloop.run(_run(workspace, Monitor(minder, may_kill=is_demo), listener, when_up))
+        uvloop.run(_run(workspace, Monitor(minder, may_kill=is_demo), host, listener, when_up))
 
 
 async def _run(
-    workspace: Workspace, monitor: "Monitor", listener: socket.socket, when_up: Callable[[str], bool]
+    workspace: Workspace, monitor: "Monitor", host: str, listener: socket.socket, when_up: Callable[[str], bool]
 ) -> None:
     from pulse.api import build_app
     from pulse.reloading import ThroughRouter
@@ -84,7 +84,7 @@ async def _run(
     minder = monitor.minder
     poller = Poller(workspace, minder.reader)
     slack = Door(minder.reader, ThroughRouter(minder, "slack"))
-    app = build_app(monitor, poller, slack, {workspace.api_token(): "api", operator_token: OPERATOR})
+    app = build_app(monitor, poller, slack, {workspace.api_token(): API, operator_token: COMMANDS}, host)
     # `ray job stop` allows three seconds, and the actors have to be ended within them too.
     settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
     server = uvicorn.Server(settings)

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from pulse.api import MAX_BYTES_IN_FLIGHT, MAX_REQUEST_BYTES
+from pulse.event_route import MAX_BYTES_IN_FLIGHT, MAX_REQUEST_BYTES
 from tests.support.commands import Pulse, Served, wait_until
 from tests.support.deals import jsonl, said, through, without_write
 

@@ -104,6 +104,12 @@ def upgrade() -> None:
         sa.Index("posts_member", "member", "ts"),
     )
     _create_board()
+    op.create_table(
+        "credentials",
+        sa.Column("digest", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("id", "kind", "holder")),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("issued_us", "expires_us")),
+    )
     if op.get_bind().dialect.name == "sqlite":
         refuse = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
         op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE ON events {refuse}")

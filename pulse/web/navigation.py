@@ -1,0 +1,26 @@
+"""Sends each role to its home."""
+
+from fastapi import FastAPI, Response
+from fastapi.responses import RedirectResponse
+from fastapi.routing import iter_route_contexts
+
+from pulse.access.viewers import EVERYONE, Role, allow, audience_of
+from pulse.web.rendering import LINKS, may
+from pulse.web.visits import Visiting, page_routes
+
+routes = page_routes()
+
+
+def audiences(app: FastAPI) -> dict[str | None, tuple[Role, ...]]:
+    """Who may open each page."""
+    found = iter_route_contexts(app.routes)
+    return {it.path: audience_of(it.endpoint).roles for it in found if "GET" in (it.methods or ())}
+
+
+@routes.get("/")
+@allow(*EVERYONE)
+def home(visit: Visiting) -> Response:
+    own_first = sorted(LINKS, key=lambda link: visit.viewer.role not in link[2])
+    if path := next((path for path, *_ in own_first if may(visit.request, path)), None):
+        return RedirectResponse(path, 303)
+    return visit.render("error.html", heading="Nothing here yet", message="No page is open to your role.")

@@ -1,0 +1,24 @@
+"""Puts the pages on the app."""
+
+from fastapi import FastAPI
+
+from pulse.monitoring.monitor import Monitor
+from pulse.web import (
+    assets,
+    navigation,
+    signin,
+)
+from pulse.web.flashes import Flashes
+
+MODULES = (
+    assets,
+    navigation,
+    signin,
+)
+
+
+def add_pages(app: FastAPI, monitor: Monitor) -> None:
+    app.state.monitor, app.state.flashes = monitor, Flashes()
+    for module in MODULES:
+        app.include_router(module.routes)
+    app.state.audiences = navigation.audiences(app)

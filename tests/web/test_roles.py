@@ -1,0 +1,105 @@
+"""Every route against every role, and against no login."""
+
+import re
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from tests.support.browser import ANA, Site
+from tests.support.deals import crm, today
+
+ALL = "rep manager md operator principal"
+SALES = "rep manager md operator"
+OPEN = "anyone"  # With no login too.
+SIGNED = "a vendor's signature"
+# Who gets past the door. What they may then write is in test_writes.py. PULSE_API_TOKEN counts as the operator.
+ROUTES = {
+    "GET /healthz": OPEN,
+    "GET /signin": OPEN,
+    "POST /signin": OPEN,
+    "GET /static/{name}": OPEN,
+    "POST /v1/hooks/{name}": SIGNED,
+    "POST /v1/slack/events": SIGNED,
+    "GET /openapi.json": ALL,
+    "POST /v1/events": ALL,
+    "GET /v1/deals": SALES,
+    "GET /v1/deals/{id:path}": SALES,
+    "GET /v1/questions": SALES,
+    "POST /v1/answers": SALES,
+    "GET /v1/inbox": SALES,
+    "POST /v1/inbox": SALES,
+    "GET /v1/artifacts": SALES,
+    "POST /v1/artifacts": SALES,
+    "GET /v1/artifacts/{id}": SALES,
+    "GET /v1/spend": "manager md operator",
+    "GET /v1/status": "operator",
+    "POST /v1/reload": "operator",
+    "POST /v1/resume": "operator",
+    "GET /metrics": "operator",
+    "GET /": ALL,
+    "POST /signout": ALL,
+}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("roles")) as served:
+        yield served.send(crm(today() - 1, owner=ANA))
+
+
+@pytest.fixture(scope="module")
+def askers(site):
+    people = {role: [site.client(role), site.api(role)] for role in ALL.split()}
+    return people | {"operator": [*people["operator"], site.api()]}
+
+
+def ask(client, route, **headers):
+    method, path = route.split()
+    path = re.sub(r"{.*?}", "acme", path.replace("/static/{name}", "/static/pulse.css"))
+    return client.request(method, path, headers={"X-CSRF-Token": client.csrf} | headers, follow_redirects=False)
+
+
+def test_the_table_has_every_route(site):
+    routes = iter_route_contexts(site.app.app.routes)
+    assert {f"{method} {it.path}" for it in routes for method in it.methods if method != "HEAD"} == set(ROUTES)
+
+
+@pytest.mark.parametrize("route", [it for it in ROUTES if ROUTES[it] not in (OPEN, SIGNED)])
+def test_a_route_is_open_to_its_roles_and_to_nobody_else(site, askers, route):
+    stranger = site.client()
+    assert ask(stranger, route, Accept="*/*").status_code == 401
+    in_browser = ask(stranger, route)
+    assert in_browser.status_code == 401 or in_browser.headers["location"].startswith("/signin")
+    for role, clients in askers.items():
+        for client in [site.client(role)] if route == "POST /signout" else clients:
+            answer = ask(client, route)
+            if role in ROUTES[route].split():
+                assert answer.status_code not in (401, 403, 500), (role, answer.text)
+                assert not answer.headers.get("location", "").startswith("/signin?next")
+            else:
+                assert (answer.status_code, f"yours is {role}" in answer.text) == (403, True), role
+            assert answer.headers["cache-control"] == "no-store"
+
+
+@pytest.mark.parametrize("route", [it for it in ROUTES if it.startswith("POST") and ROUTES[it] not in (OPEN, SIGNED)])
+def test_a_session_writes_only_with_its_csrf_token_and_from_our_own_pages(askers, route):
+    client = askers[ROUTES[route].split()[0]][0]
+    for headers in (
+        {"X-CSRF-Token": ""},
+        {"X-CSRF-Token": askers["md" if client is not askers["md"][0] else "rep"][0].csrf},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "same-site"},
+    ):
+        assert ask(client, route, **headers).status_code == 403, headers
+
+
+@pytest.mark.parametrize("route", [it for it in ROUTES if ROUTES[it] == OPEN and it.startswith("GET")])
+def test_an_open_route_needs_no_login(site, route):
+    assert ask(site.client(), route).status_code == 200
+
+
+@pytest.mark.parametrize("route", [it for it in ROUTES if ROUTES[it] == SIGNED])
+def test_no_login_stands_in_for_a_signature(site, askers, route):
+    for client in (site.client(), *askers["operator"]):
+        assert ask(client, route).status_code in (401, 404)
