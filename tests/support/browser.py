@@ -65,11 +65,11 @@ class HostedAgents:
 
     def __init__(self, site):
         self._site = site
-        shard = {"role": "deal-health", "pid": os.getpid(), "state": "active", "epoch": 1, "brief_version": 1}
+        shard = {"role": "deal-health", "pid": os.getpid(), "state": "active", "epoch": 1, "brief_version": 1, "slot": 0}
         self.reported = {
             "ready": True, "run": "test", "config": site.config.digest, "failovers": 0, "escalation": None,
-            "database_trouble": None,
-            "actors": [shard | {"partitions": list(range(32)), "deals_in_memory": 0, "records_behind": 0}],
+            "database_trouble": None, "vacancies": [],
+            "actors": [shard | {"partitions": list(range(32)), "deals_in_memory": 0, "records_behind": 0, "followed": {}}],
         }  # fmt: skip
 
     async def status(self):
@@ -212,7 +212,7 @@ class Tabs:
         errors = list(self.errors)
         for context in self._contexts:
             context.close()
-        assert not errors
+        assert not errors, errors
 
 
 def photograph(page, name):
