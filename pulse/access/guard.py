@@ -14,24 +14,11 @@ from ledger.errors import PulseError
 from ledger.times import now_us
 from pulse.access import keys
 from pulse.access.origins import is_from_our_page, is_loopback, is_our_host
+from pulse.access.policy import HEADERS
 from pulse.access.throttle import Throttle
 from pulse.access.viewers import EVERYONE, Audience, Forbidden, Viewer, audience_of
 from pulse.reading import Reader
 
-# plotly.js adds an empty <style> and fills it by script, which this is the hash of.
-_EMPTY = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
-POLICY = (
-    f"default-src 'none'; script-src 'self'; style-src 'self' {_EMPTY}; img-src 'self' data:; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
-_HEADERS = {
-    b"content-security-policy": POLICY.encode(),
-    b"cache-control": b"no-store",
-    b"referrer-policy": b"strict-origin",
-    b"x-content-type-options": b"nosniff",
-    b"cross-origin-opener-policy": b"same-origin",
-    b"cross-origin-resource-policy": b"same-origin",
-}
 READING = ("GET", "HEAD")
 # `pulse serve` knows an earlier run on its port by the variable's name.
 _HOW_TO_SIGN_IN = (
@@ -84,7 +71,7 @@ class Guard:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 own = {name for name, _ in message["headers"]}
-                message["headers"] = [*message["headers"], *(it for it in _HEADERS.items() if it[0] not in own)]
+                message["headers"] = [*message["headers"], *(it for it in HEADERS.items() if it[0] not in own)]
             await send(message)
 
         scope.update(app=self.app, user=None, state={"session": None})

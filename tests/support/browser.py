@@ -65,11 +65,19 @@ class HostedAgents:
 
     def __init__(self, site):
         self._site = site
-        shard = {"role": "deal-health", "pid": os.getpid(), "state": "active", "epoch": 1, "brief_version": 1, "slot": 0}
+        shard = {
+            "role": "deal-health",
+            "pid": os.getpid(),
+            "state": "active",
+            "epoch": 1,
+            "brief_version": 1,
+            "slot": 0,
+        }
+        shard |= {"followed": {}}
         self.reported = {
             "ready": True, "run": "test", "config": site.config.digest, "failovers": 0, "escalation": None,
             "database_trouble": None, "vacancies": [],
-            "actors": [shard | {"partitions": list(range(32)), "deals_in_memory": 0, "records_behind": 0, "followed": {}}],
+            "actors": [shard | {"partitions": list(range(32)), "deals_in_memory": 0, "records_behind": 0}],
         }  # fmt: skip
 
     async def status(self):
