@@ -7,7 +7,17 @@ from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from ledger.errors import Conflict, InvalidInput, NotFound, Problem, Refused, TooLarge, Unavailable, did_you_mean
+from ledger.errors import (
+    Conflict,
+    InvalidInput,
+    NotAllowed,
+    NotFound,
+    Problem,
+    Refused,
+    TooLarge,
+    Unavailable,
+    did_you_mean,
+)
 from ledger.intake import explain
 from pulse.access.guard import NotSignedIn, WrongHost
 from pulse.access.throttle import WINDOW_US, TooManyTries
@@ -35,6 +45,7 @@ _STATUS = {
     TooLarge: 413,
     NotFound: 404,
     CapDenied: 403,
+    NotAllowed: 403,
     Forbidden: 403,
     Forged: 401,
     NotSignedIn: 401,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from actors.people import OPERATOR, Team, pseudonym
-from ledger.errors import PulseError
+from ledger.errors import NotAllowed
 
 Role = Literal["rep", "manager", "md", "operator", "principal"]
 F = TypeVar("F", bound=Callable[..., object])
@@ -16,7 +16,7 @@ EVERYONE: tuple[Role, ...] = (*DEAL_READERS, "principal")
 _ROLE_OF: dict[str, Role] = {"pm": "rep", "am": "rep", "deal_desk": "rep", **{role: role for role in EVERYONE}}
 
 
-class Forbidden(PulseError):
+class Forbidden(NotAllowed):
     """This person may not do this."""
 
 
