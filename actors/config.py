@@ -97,6 +97,14 @@ class Settings(Editable):
     ring: RingSettings | None = None
 
     @property
+    def everyone(self) -> list[Person]:
+        """The ring's principal can sign in without being listed twice."""
+        listed = {person_id(it.name) for it in self.people}
+        if not self.ring or person_id(self.ring.principal.name) in listed:
+            return self.people
+        return [*self.people, Person(name=self.ring.principal.name, role="principal")]
+
+    @property
     def sends_to_slack(self) -> bool:
         return bool(self.slack and self.slack.send)
 
@@ -192,9 +200,13 @@ class Config:
         sharded = {DEAL_STREAM: self.settings.shards, COACHING_STREAM: self.settings.coaching_shards}
         return (sharded if "deals" in self.settings.agents else {}) | dict.fromkeys(self.peers, 1)
 
+    @cached_property
+    def ring_roles(self) -> list[str]:
+        return [role for role in self.briefs if f"{RING_BRIEFS}{role}.yaml" in self.texts]
+
     def zone_of(self, role: str) -> ZoneInfo:
         """The ring keeps its principal's hours."""
-        ring, is_of_it = self.settings.ring, f"{RING_BRIEFS}{role}.yaml" in self.texts
+        ring, is_of_it = self.settings.ring, role in self.ring_roles
         return ZoneInfo((is_of_it and ring and ring.principal.time_zone) or self.settings.time_zone)
 
     def _unknown_drafts(self, brief: Brief) -> Iterator[Problem]:
@@ -233,7 +245,7 @@ class Config:
         escalations = self.briefs[deal_health.ROLE].escalates
         concerns = {it.name: Concern(compile_rule(it.when, rules.variables), it.to) for it in escalations}
         return Policy(
-            rules, Team(settings.people, settings.working_days, settings.holidays, rules.basis.zone), concerns
+            rules, Team(settings.everyone, settings.working_days, settings.holidays, rules.basis.zone), concerns
         )
 
     @cached_property

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import structlog
 
-from actors.agents.seat import Seat
+from actors.agents.seat import Seat, onlooker, open_state_of
 from actors.batches import Batch, Lane, Results
 from actors.coaching.shard import CoachShard
 from actors.config import Config
 from actors.shard import Shard
-from ledger.errors import Fenced, Unavailable
+from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import COACHING_STREAM, DEAL_STREAM
 from ledger.logs import configure_logs
 from ledger.store import Store
@@ -63,6 +63,7 @@ class Report(NamedTuple):
     stalled_s: float = 0
     records_behind: int | None = 0  # None until it has counted them.
     fenced_epoch: int | None = None  # Of the last lease that it found it had lost.
+    understudies: str | None = None  # The role that it was spawned to succeed.
     followed: tuple[tuple[str, int], ...] = ()
 
 
@@ -109,6 +110,24 @@ class Shell:
                 return error
             finally:
                 self._last_write_s = time.monotonic()
+
+    def freeze(self, at_us: int) -> dict[str, list[str]] | PulseError:
+        """Once the turn in hand is over. Returns what the agent has open."""
+        with self._turn():
+            if not (self._duty and isinstance(seat := self._duty[1], Seat)):
+                return Unavailable("This actor holds no agent.")
+            seat.freeze()
+            return open_state_of(lambda: seat.agent, at_us)
+
+    def thaw(self) -> None:
+        if self._duty and isinstance(seat := self._duty[1], Seat):
+            seat.thaw()
+
+    def audition(self, role: str, texts: Mapping[str, str], at_us: int) -> dict[str, list[str]] | PulseError:
+        """What it finds open, as that role's successor. It takes no lease."""
+        with self._turn():
+            self._prepare(texts)
+            return open_state_of(lambda: onlooker(self._store, self._config, role), at_us)
 
     def tick(self, texts: Mapping[str, str] | None, at_once: bool) -> Report:
         """Answers slowly on purpose: with a call always open, the supervisor learns of a death as it happens."""

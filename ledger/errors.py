@@ -63,6 +63,10 @@ class Fenced(Unavailable):
     """Another writer has taken the lease. Nothing was written."""
 
 
+class Frozen(Unavailable):
+    """The agent is being rotated. Nothing was written."""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to an error, or nothing when no known name is near."""
     by_folded = {name.casefold(): name for name in known}

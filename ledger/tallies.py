@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from ledger.database import transaction
 from ledger.store import Store
-from ledger.tables import events, leases
+from ledger.tables import NOT_DEALS, events, leases
 
 _PAIRS_A_QUERY = 2_000
 
@@ -23,6 +23,12 @@ def count_by_scope(store: Store, scopes: Collection[str], kind: str) -> dict[str
     query = sa.select(events.c.scope, sa.func.count()).where(_within(scopes, kind)).group_by(events.c.scope)
     with transaction(store.engine) as connection:
         return {row[0]: row[1] for row in connection.execute(query)}
+
+
+def count_since(store: Store, stream: str, kind: str, scope: str, at_us: int) -> int:
+    wanted = events.c.stream == stream, events.c.type == kind, events.c.scope == scope, events.c.at_us >= at_us
+    with transaction(store.engine) as connection:
+        return connection.scalar(sa.select(sa.func.count()).where(NOT_DEALS, *wanted)) or 0
 
 
 def newest_bodies(store: Store, scopes: Collection[str], kind: str, limit: int) -> list[str]:

@@ -11,6 +11,7 @@ from actors.batches import Batch, Receipt
 from ledger.errors import PulseError, Unavailable
 
 TRIES = 5
+ON_BEHALF = "pulse-agent"
 
 
 class Client:
@@ -29,7 +30,7 @@ class Client:
     def send(self, batch: Batch) -> Receipt:
         body = "\n".join(event.body for event in batch.events).encode()
         options = {"backfill": batch.backfill, "dry_run": batch.dry_run, "skills": ",".join(batch.skills)}
-        answer = self._call("POST", "/v1/events", content=body, params=options)
+        answer = self._call("POST", "/v1/events", content=body, params=options, headers={ON_BEHALF: batch.author})
         if "conflicts" in answer:
             return Receipt(conflicts=[(scope, key) for scope, key in answer["conflicts"]])
         return Receipt(answer["accepted"], answer["duplicates"], dead_letters=answer.get("dead_letters", 0))

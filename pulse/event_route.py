@@ -11,8 +11,9 @@ from starlette.requests import ClientDisconnect
 from actors.batches import Batch
 from ledger.errors import Conflict, InvalidInput, Problem, TooLarge
 from ledger.times import now_us
-from pulse.access.viewers import EVERYONE, Forbidden, Viewer, allow
+from pulse.access.viewers import COMMANDS, EVERYONE, Forbidden, Viewer, allow
 from pulse.access.writes import objections, staff_of
+from pulse.client import ON_BEHALF
 from pulse.json_answers import json_answer
 from pulse.monitoring.metrics import Metrics
 from pulse.reading import Reader
@@ -58,9 +59,13 @@ class Intake:
 
     async def _write(self, body: bytes, request: Request) -> Response:
         template = _options(request.query_params, request.user.author)
+        # What a short-lived agent submits must not pass for the word of the operator who ran it.
+        if request.user == COMMANDS and request.headers.get(ON_BEHALF) in self._reader.config.short_lived:
+            template = template._replace(author=request.headers[ON_BEHALF], first_wins=True)
         reading = self._read(body) if len(body) < _PARSED_INLINE_BYTES else await asyncio.to_thread(self._read, body)
-        if request.user.role == "operator":  # Its loads are large, and there is one type that it may not send.
-            self._check(request.user, [it for it in reading.lines if it.event.type == "offer_answer"])
+        if request.user.role == "operator":  # Its loads are large, and there is little that it may not send.
+            kinds = {it for it in {line.event.type for line in reading.lines} if it == "offer_answer" or "." in it}
+            self._check(request.user, [it for it in reading.lines if it.event.type in kinds] if kinds else [])
         elif template.backfill or template.skills:
             raise Forbidden("`backfill` and `skills` are for the operator. Leave them out.")
         else:

@@ -19,7 +19,7 @@ RUN_TYPES = ("run_opened", "run_closed", "self_flag")
 # In its own stream, such an agent needs no grant for these.
 RUNTIME_TYPES = (*RUN_TYPES, "job", "cursor", "spawned", "escalation")
 RESOURCES = (*STREAM_OF, RECORDS, RUNS)
-KEY_OF = {"read": "reads", "write": "writes", "submit": "submits", "skill": "skills", "spawn": "spawns"}
+KEY_OF = {verb: f"{verb}s" for verb in ("read", "write", "submit", "skill", "spawn", "rotate")}
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,59}$")]
 # Offered to editors as a list, and checked by the loader, which can say what was probably meant.
@@ -89,6 +89,7 @@ class Brief(Editable):
     submits: Annotated[list[Resource], Field(description="Other roles' inputs that it may send them")] = []
     skills: Annotated[list[Name], Field(description="Skills that it may use")] = []
     spawns: Annotated[list[str], Field(description="Roles that it may start")] = []
+    rotates: Annotated[list[Name], Field(description="Peers that it may have the supervisor rotate")] = []
     triggers: list[Trigger] = []
     escalates: list[Escalation] = []
     drafts: Annotated[list[Draft], Field(description="Artifacts to make when a play falls due")] = []

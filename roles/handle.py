@@ -7,7 +7,7 @@ from hashlib import sha256
 import structlog
 from sqlalchemy import Connection
 
-from ledger import cache, erasure
+from ledger import cache, erasure, tallies
 from ledger.errors import Fenced, PulseError
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, Event, Stored, make_event, partition_of, stream_of
 from ledger.store import Append, Lease, Message, Store
@@ -86,6 +86,10 @@ class Handle:
     def since(self, kind: str, at_us: int, scope: str | None = None) -> list[Stored]:
         self.require("read", [kind])
         return self._store.since(stream_of(kind), kind, at_us, scope)
+
+    def count(self, kind: str, scope: str, since_us: int) -> int:
+        self.require("read", [kind])
+        return tallies.count_since(self._store, stream_of(kind), kind, scope, since_us)
 
     def latest(self, kind: str, scope: str | None = None) -> list[Stored]:
         """For each scope, or the one given, its most recent event of one type."""
@@ -170,3 +174,16 @@ class Handle:
         self._note(CAP_DENIED, f"{RESERVED}denied:{partition}:{head.position + 1}", {"capability": capability})
         log.warning("cap_denied", role=self.role, capability=capability)
         return CapDenied(f"{self.role} was refused: {reason}. To allow it, edit roles/{self.role}.yaml.")
+
+
+class Onlooker(Handle):
+    """Reads what a brief grants, beside that role's writer. It writes nothing, not even a denial."""
+
+    def __init__(self, brief: Brief, store: Store, clock_us: Callable[[], int]) -> None:
+        super().__init__(brief, store, brief.name, [0], clock_us, shared=True)
+
+    def append(self, *_: object, **__: object) -> None:
+        raise CapDenied(f"This is not the writer of {self.role}.")
+
+    def _deny(self, capability: str, reason: str) -> CapDenied:
+        return CapDenied(f"{self.role} was refused: {reason}.")

@@ -34,7 +34,7 @@ def load_briefs(
     roles = [PurePath(file.name).stem for file in files]
     declared = [it for _, brief in loaded if brief.code for it in (*brief.writes, f"{brief.name}.escalation")]
     types = [*RESOURCES, *dict.fromkeys(filter(AGENT_TYPE.fullmatch, declared))]
-    known: Needs = {"read": types, "write": types, "submit": types, "skill": skills, "spawn": roles}
+    known: Needs = {"read": types, "write": types, "submit": types, "skill": skills, "spawn": roles, "rotate": roles}
     loaded = [(file, _expanded(brief, known)) for file, brief in loaded]
     for file, brief in loaded:
         # An agent's code brings skills of its own, and those are checked with it.
@@ -68,6 +68,8 @@ def _misfits(file: EditableFile, brief: Brief) -> Iterator[Problem]:
         return
     if brief.name in (*BUILT_IN, *PARTITIONS, *RESOURCES):
         yield file.problem(["name"], f"{brief.name!r} is taken. An agent with `code` needs a name of its own.")
+    if brief.name in brief.rotates:
+        yield file.problem(["rotates"], "no agent rotates itself. The operator does that.")
     if brief.mode == "sharded":
         yield file.problem(["mode"], "an agent with `code` is single or short_lived.")
     if brief.mode == "short_lived" and brief.triggers:

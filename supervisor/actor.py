@@ -15,6 +15,7 @@ from actors import deal_health, keeper
 from actors.batches import Batch, Lane, Results
 from actors.config import Config, recorded_texts
 from actors.jobs import JOB_OF, Jobs
+from actors.ring.steward import ROLE as STEWARD
 from actors.shell import Report, role_of
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import WORKSPACE_STREAM
@@ -24,6 +25,7 @@ from supervisor.crew import SHARD, Crew
 from supervisor.errands import observe, spawn
 from supervisor.failovers import described
 from supervisor.office import Office, take_office
+from supervisor.rotation import Conductor
 from supervisor.run import Run
 
 ATTEND_S = 0.5
@@ -131,6 +133,8 @@ class Supervisor:
         config = config or Config(recorded_texts(self._store) or {})
         its_keeper = take_office(self._store, config.checked())
         new = Office(its_keeper, self._jobs, partial(spawn, self._run, self._actor, its_keeper))
+        if STEWARD in config.peers:
+            new.repeat(Conductor(its_keeper, self._crew).step)
         old, self._office = self._office, new
         if old:
             old.close()
@@ -159,7 +163,7 @@ class Supervisor:
 
 def _described(report: Report) -> dict[str, Any]:
     return {
-        "role": role_of(report.assignment.lane[0]) if report.assignment else deal_health.ROLE,
+        "role": role_of(report.assignment.lane[0]) if report.assignment else report.understudies or deal_health.ROLE,
         "pid": report.pid,
         "state": "active" if report.assignment else "standby",
         "epoch": report.epoch,

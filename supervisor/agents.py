@@ -1,6 +1,7 @@
 """The supervisor and its shards as their callers see them."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,11 +9,12 @@ import ray
 from ray.exceptions import ActorDiedError, RayError
 
 from actors.batches import Batch, Lane, Receipt, Results, receipt_of, total
-from ledger.errors import Fenced, PulseError, Unavailable
+from ledger.errors import Fenced, Frozen, PulseError, Unavailable
 
 ASK_S = 60
 STATUS_S = 3
 TRIES = 4
+FROZEN_POLL_S = 0.1
 
 
 class Superseded(Unavailable):
@@ -56,10 +58,16 @@ class Agents:
         return results
 
     async def to_shard(self, lane: Lane, batches: Sequence[Batch]) -> Results:
-        try:
-            return await self._send(lane, batches)
-        except _Lethal:
-            return [await self._one_by_one(lane, batch) for batch in batches]
+        until_s = time.monotonic() + ASK_S
+        while True:
+            try:
+                return await self._send(lane, batches)
+            except _Lethal:
+                return [await self._one_by_one(lane, batch) for batch in batches]
+            except Frozen:  # A rotation takes a few seconds, and its senders only wait.
+                if time.monotonic() > until_s:
+                    raise
+                await asyncio.sleep(FROZEN_POLL_S)
 
     async def _one_by_one(self, lane: Lane, batch: Batch) -> Receipt | PulseError:
         """Finds the event that kills writers, and has it set aside unhandled."""

@@ -8,7 +8,7 @@ import uuid
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import ray
 import structlog
@@ -45,6 +45,12 @@ class _Member:
     is_taking: bool = False
     serving: Report | None = None  # Its answer to the takeover.
     is_drilled: bool = False  # Killed on request, which says nothing of a crash loop.
+
+
+class Posted(NamedTuple):
+    name: str
+    handle: Any
+    pid: int
 
 
 class Crew:
@@ -108,20 +114,61 @@ class Crew:
                 self._trouble or self.escalation or "Some deals have no writer at the moment. Send again."
             )
 
+    def posted_to(self, role: str) -> Posted | None:
+        with self._changed:
+            return self._posted(found[0]) if (found := self._writer((role, 0))) else None
+
+    def understudy(self, role: str, rotation: str) -> Posted | None:
+        """Once it answers, and until it is promoted."""
+        with self._changed:
+            return next((self._posted(it) for it, its in self._understudies(role).items() if its == rotation), None)
+
+    def spawn_understudy(self, role: str, rotation: str) -> None:
+        """Unless it is starting. One that an earlier rotation left alive gives way."""
+        with self._changed:
+            waiting = self._understudies(role)
+            for name in (it for it, its in waiting.items() if its != rotation):
+                self._end(name, None)
+            if self._config and rotation not in waiting.values() and not self.escalation:
+                self._spawn(self._config, f"{SHARD} {role} {rotation} ")
+
+    def promote(self, successor: Posted, role: str) -> None:
+        """Its takeover raises the epoch, so the predecessor is fenced whether or not it has died by then."""
+        with self._changed:
+            if successor.name in self._members and (wanted := [it for it in self._wanted if it.lane == (role, 0)]):
+                for name in [name for name, it in self._members.items() if it.assignment in wanted]:
+                    self._end(name, None)
+                self._members[successor.name].assignment = wanted[0]
+                self._reconcile()
+
     def is_ready(self) -> bool:
         return bool(self._config) and all(self._writer(it.lane) for it in self._wanted)
 
     def reports(self) -> list[Report]:
         """Writers by slot, then standbys."""
-        members = [member for member in list(self._members.values()) if member.report]
+        named = {name: member for name, member in list(self._members.items()) if member.report}
+        members = named.values()
         writers = [
             it.serving._replace(**{name: getattr(it.report, name) for name in _CHANGING})
             for it in members
             if it.serving and it.report
         ]
-        standbys = [Report(it.report.pid, it.report.config) for it in members if it.report and not it.assignment]
+        standbys = [
+            Report(it.report.pid, it.report.config, understudies=next(iter(_understudied(name)), None))
+            for name, it in named.items()
+            if it.report and not it.assignment
+        ]
         order: dict[object, int] = {it.lane: number for number, it in enumerate(self._wanted)}
         return sorted(writers, key=lambda it: order.get(it.assignment and it.assignment.lane, len(order))) + standbys
+
+    def _posted(self, name: str) -> Posted | None:
+        member = self._members[name]
+        return member.report and Posted(name, member.handle, member.report.pid)
+
+    def _understudies(self, role: str) -> dict[str, str]:
+        """The rotation of each, by name."""
+        named = ((name, _understudied(name)) for name, it in self._members.items() if not it.assignment)
+        return {name: its[1] for name, its in named if its[:1] == [role]}
 
     def _writer(self, lane: Lane) -> tuple[str, Any] | None:
         for name, it in list(self._members.items()):
@@ -184,6 +231,7 @@ class Crew:
                 bool(it.serving),
                 now_s - it.heard_s,
                 it.report.stalled_s if it.report else 0,
+                bool(_understudied(name)),
             )
             for name, it in self._members.items()
         }
@@ -209,11 +257,11 @@ class Crew:
                     )
                     log.error("escalated", reason=self.escalation)
 
-    def _spawn(self, config: Config) -> None:
+    def _spawn(self, config: Config, prefix: str = f"{SHARD}-") -> None:
         """On the node with the fewest, so that losing one leaves a standby. Ray's own spreading is only a hint."""
         load = Counter(it.node for it in self._members.values())
         alive = [it["NodeID"] for it in ray.nodes() if it["Alive"]]  # type: ignore[no-untyped-call]
-        name, node = self._run.name(f"{SHARD}-{uuid.uuid4().hex[:8]}"), min(alive, key=load.__getitem__)
+        name, node = self._run.name(f"{prefix}{uuid.uuid4().hex[:8]}"), min(alive, key=load.__getitem__)
         shell = self._run.actor(Shell, name, node, max_concurrency=4)
         self._enlist(name, _Member(shell.remote(self._run.url, dict(config.texts), self._run.readable_logs), node))
 
@@ -256,6 +304,11 @@ class Crew:
             log.warning("actor_lost", pid=member.report and member.report.pid, cause=crash)
         # A frozen one may hold SQLite's lock, which only its death frees. A takeover does not wait for Ray's answer.
         threading.Thread(target=ray.kill, args=(member.handle,), daemon=True).start()
+
+
+def _understudied(name: str) -> list[str]:
+    """The role and the rotation. They are in its name, which is all that a restarted supervisor finds."""
+    return name.split(" ")[1:-1]
 
 
 def _loss(member: _Member, lane: Lane, cause: str) -> Loss:

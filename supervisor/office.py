@@ -58,20 +58,20 @@ class Office:
     def __init__(self, keeper: Keeper, jobs: Jobs, spawn: Spawn) -> None:
         self.keeper, self.config = keeper, keeper.config
         self._closed = threading.Event()
-        self._repeat(Scheduler(keeper).step, lambda: POLL_S)
+        self.repeat(Scheduler(keeper).step)
         if any(brief.drafts for brief in self.config.briefs.values()):
             from actors.artifacts.due import Watcher
 
-            self._repeat(Watcher(keeper.store, self.config, now_us).step, lambda: POLL_S)
+            self.repeat(Watcher(keeper.store, self.config, now_us).step)
         for destination in (*destinations(keeper, jobs), *agents_destinations(keeper, spawn)):
             # A thread each, so that a slow one holds up no other.
             courier = Courier(keeper, destination)
-            self._repeat(courier.step, partial(_pause_s, courier))
+            self.repeat(courier.step, partial(_pause_s, courier))
 
     def close(self) -> None:
         self._closed.set()
 
-    def _repeat(self, step: Callable[[], bool], pause_s: Callable[[], float]) -> None:
+    def repeat(self, step: Callable[[], bool], pause_s: Callable[[], float] = lambda: POLL_S) -> None:
         def run() -> None:
             while not self._closed.is_set():
                 try:

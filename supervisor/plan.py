@@ -23,6 +23,7 @@ class Seen:
     is_serving: bool = False
     silent_s: float = 0
     stalled_s: float = 0
+    is_understudy: bool = False  # Spawned for one rotation, and for nothing else.
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def reconcile(
     lanes = {it.lane for it in wanted}
     spare = []
     for name, actor in sorted(seen.items(), key=lambda pair: (not pair[1].has_answered, pair[0])):
-        if name in hung:
+        if name in hung or (actor.is_understudy and not actor.assignment):
             continue
         if not actor.assignment:
             spare.append(name)

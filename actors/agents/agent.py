@@ -77,8 +77,9 @@ class Agent:
     Params: ClassVar[type[Editable]] = Editable  # Of the brief's `params`.
     inputs: ClassVar[Mapping[str, type[Editable]]] = {}  # What others may send it, by type.
     first_wins: ClassVar[Collection[str]] = ()  # Inputs that count as duplicates by their key alone.
+    while_frozen: ClassVar[Collection[str]] = ()  # Inputs that it takes even during its rotation.
     skills: ClassVar[Mapping[str, str]] = {}  # Methods that take a Turn, each with the class of its runs.
-    follows: ClassVar[Sequence[str]] = ()  # Other roles' types, for `hear`.
+    follows: Sequence[str] = ()  # Other roles' types, for `hear`.
     effects: ClassVar[Mapping[str, Effect]] = {}  # By the type of the event that causes each.
     variables: ClassVar[Mapping[str, Type]] = {}  # What the brief's `escalates` may read.
     # Of a short-lived agent: how long a run holds the lease, and whether one asked for meanwhile waits or is dropped.
@@ -100,6 +101,10 @@ class Agent:
 
     def hear(self, turn: Turn, heard: Entry) -> None:
         """Called once for each event of a type in `follows`, in its stream's order."""
+
+    def class_of(self, heard: Entry) -> str:
+        """Of the run in which it hears this."""
+        return "turn"
 
     def open_state(self, now_us: int) -> Mapping[str, Sequence[str]]:
         """The ids of its unfinished work, by kind. A successor has to find the same."""

@@ -50,7 +50,7 @@ class Runner:
         self.pen.make_sure()
         tries = 1 + self._close_what_was_cut_off(order.key)
         number, now_us = self.handle.position + 1, self.handle.clock_us()
-        opened = {"class": self.agent.skills.get(order.skill, "turn"), "skill": order.skill, **opening}
+        opened = {"class": self.agent.skills.get(order.skill), "skill": order.skill, **opening}
         opened |= {"order": order.key, "try": tries}
         self.pen.write([], [self.note("run_opened", runs.SCOPE, f"run {number}", opened)], now_us)
         spawned: list[Event] = []

@@ -2,20 +2,18 @@
 
 from actors.agents import Asked
 from actors.config import Config
+from actors.people import OPERATOR, pseudonym
 from ledger.errors import NotAllowed
-from ledger.record.persons import person_id
-
-OPERATOR = "operator"  # Whoever can run commands in the workspace. They could edit the ledger's file too.
 
 
 def is_principal(config: Config, author: str) -> bool:
-    """An agent never is, and nor is the API's shared token."""
-    ring = config.settings.ring
-    if not ring or author in ("api", *config.briefs):
+    """Whoever runs the commands acts for them. An agent never does, and nor does the API's shared token."""
+    if not (ring := config.settings.ring):
         return False
-    return author == OPERATOR or person_id(author) in map(person_id, (ring.principal.name, *ring.principal.addresses))
+    listed = config.policy.team.find(ring.principal.name)
+    return author in (OPERATOR, pseudonym(listed.name if listed else ring.principal.name))
 
 
 def require_principal(config: Config, asked: Asked, to: str) -> None:
     if not is_principal(config, asked.author):
-        raise NotAllowed(f"Only the principal can {to}, signed in or by command. This came from {asked.author}.")
+        raise NotAllowed(f"Only the principal can {to}, signed in or by command.")

@@ -8,8 +8,9 @@ import orjson
 
 from actors.batches import Batch, Receipt
 from actors.people import Team
+from ledger.events import AGENT_TYPE
 from ledger.record.history import COURSE, CRM
-from pulse.access.viewers import COMMANDS, MANAGERS, Forbidden, Viewer
+from pulse.access.viewers import API, COMMANDS, MANAGERS, Forbidden, Viewer
 from pulse.reading import Reader
 from pulse.writing import Sender
 
@@ -56,6 +57,10 @@ def objections(
     if kind == "offer_answer":
         if viewer != COMMANDS and not (viewer.role == "rep" and team.is_same(viewer.name, event["rep"])):
             yield "type", "Only the rep can answer this."
+        return
+    if AGENT_TYPE.fullmatch(kind):  # The agent itself knows who may ask what, by the author.
+        if viewer not in (COMMANDS, API) and viewer.role != "principal":
+            yield "type", "Only the principal, a command or PULSE_API_TOKEN can send this to an agent."
         return
     if viewer.role == "operator":
         return

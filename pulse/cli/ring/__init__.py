@@ -2,4 +2,8 @@
 
 import typer
 
+from pulse.cli.ring import steward
+
 ring = typer.Typer(help="The chief of staff, the architect, the steward and the scouts.", no_args_is_help=True)
+for command in (*steward.COMMANDS,):
+    ring.command()(command)
