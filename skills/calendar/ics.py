@@ -45,6 +45,7 @@ class Diary:
     unread: set[str] = field(default_factory=set)  # The series that the problems are about.
     unknown_zones: set[str] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)  # Each series' description. It is never stored.
 
 
 def looks_like_calendar(text: str) -> bool:
@@ -81,6 +82,7 @@ def read_calendar(text: str, file: str, zone: tzinfo, wanted: Wanted, since_us: 
         if (count := count + len(meetings)) > MAX_MEETINGS:
             raise TooLarge(f"{file}: the limit is {MAX_MEETINGS:,} meetings in one calendar. Export fewer years.")
         diary.unknown_zones.update(filter(None, map(_unknown_zone, events)))
+        diary.notes[series_id(uid)] = str(first(events[0], "DESCRIPTION") or "")
         diary.series.append(Series(series_id(uid), meetings, is_whole, deals, *max(map(edition_of, events))))
     return diary
 

@@ -93,4 +93,16 @@ class RingSettings(Editable):
         for name, known, key in named + [(it.customer, customers, "customers") for it in self.stakeholders]:
             if name and name not in known:
                 raise ValueError(f"{name!r} is not one of the ring's `{key}`.{did_you_mean(name, known)}")
+        sources, intake = self.sources, self.intake
+        for key, source, is_needed in (
+            ("graph", sources.graph, intake.mailboxes or intake.channels),
+            ("dataverse", sources.dataverse, intake.forms),
+            ("azure_devops", sources.azure_devops, intake.areas),
+        ):
+            if is_needed and not source:
+                raise ValueError(f"`intake` needs `sources.{key}`, whose credentials it reads with.")
+        if sources.graph and not set(sources.graph.channels).isdisjoint(intake.channels):
+            raise ValueError(
+                "a channel may be polled once a day, so list it under `sources.graph` or `intake`, not both."
+            )
         return self

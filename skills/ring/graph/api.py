@@ -1,8 +1,11 @@
 """What every call to Graph shares."""
 
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
 from skills.ring.entra import EntraToken
+from skills.ring.items import text_of
 from skills.ring.pace import Pace
 from skills.ring.source_settings import GraphSettings
 from skills.services.http import Service
@@ -19,3 +22,9 @@ def graph(settings: GraphSettings, pace: Pace) -> Service:
 
 def path(*parts: str) -> str:
     return "".join(f"/{quote(part, safe='')}" for part in parts)
+
+
+def body_of(row: Mapping[str, Any]) -> str:
+    body = row.get("body") or {}
+    content = body.get("content") or ""
+    return text_of(content) if str(body.get("contentType")).lower() == "html" else content
