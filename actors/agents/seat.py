@@ -26,8 +26,8 @@ class Seat:
     def __init__(self, store: Store, config: Config, role: str, clock_us: Callable[[], int]) -> None:
         self._store, self.role = store, role
         self.handle = Handle(config.briefs[role], store, role, [0], clock_us)
-        self._runner = Runner(store, config, self.handle)
-        self.agent, self.writer = self._runner.agent, self._runner.pen
+        self.runner = Runner(store, config, self.handle)
+        self.agent, self.writer = self.runner.agent, self.runner.pen
         self.backlog: dict[str, int] = {}  # It stores no records.
         self._followed: dict[str, list[str]] = defaultdict(list)
         for kind in (f"{role}.job", "trigger_fired", *self.agent.follows):
@@ -98,15 +98,15 @@ class Seat:
     def _take_turn(self, stored: Stored, cursors: dict[str, int]) -> None:
         """The cursor moves in the commit of the turn's work, so each event is heard once."""
         entry, cause = to_entry(stored), key_of(stored.type, stored.scope, stored.key)
-        moved = [self._runner.note("cursor", f"{RESERVED}cursor", cause, {"positions": cursors})]
+        moved = [self.runner.note("cursor", f"{RESERVED}cursor", cause, {"positions": cursors})]
         try:
             if stored.type == f"{self.role}.job":
-                self._runner.run(Order(entry.data["skill"], cause, entry.data["input"], stored.author), moved)
+                self.runner.run(Order(entry.data["skill"], cause, entry.data["input"], stored.author), moved)
             elif stream_of(stored.type) == WORKSPACE_STREAM and stored.type == "trigger_fired":
-                self._runner.run(Order(entry.data["skill"], cause, {"slot": entry.data["slot"]}, stored.author), moved)
+                self.runner.run(Order(entry.data["skill"], cause, {"slot": entry.data["slot"]}, stored.author), moved)
             else:
                 hearing = Order("hear", cause, {}, stored.author)
-                self._runner.turn(partial(self._hear, entry), hearing, moved, **{"class": self.agent.class_of(entry)})
+                self.runner.turn(partial(self._hear, entry), hearing, moved, **{"class": self.agent.class_of(entry)})
         except Unavailable:
             self._cursors = None  # The ledger says whether the turn was committed.
             raise
