@@ -114,7 +114,7 @@ def test_deal_events_are_refused_while_the_deal_agents_are_off():
 
 
 def test_each_followed_event_is_heard_once_across_writers(store):
-    Agents(CONFIG, store).host.send(Batch(admitted(through("G1", "G2")), "api"))
+    Agents(CONFIG, store).host.send(Batch(admitted([*through("G1"), *through("G2")]), "api"))
     assert Agents(CONFIG, store).host.seats["shop"].do_some_chores()
     for _ in range(2):
         shop = Agents(CONFIG, store).settle()
@@ -124,7 +124,7 @@ def test_each_followed_event_is_heard_once_across_writers(store):
 
 def test_a_turn_that_raises_writes_nothing_and_its_run_holds_no_content():
     shop = Agents(CONFIG)
-    with pytest.raises(PulseError, match="fail failed: ValueError.'a secret'. at shop.py:"):
+    with pytest.raises(PulseError, match=r"fail failed: ValueError\('a secret'\) at shop\.py:"):
         shop.run("shop", "fail")
     (closed,) = shop.events("shop.run_closed")
     assert (closed["success"], closed["error"], shop.events("shop.heard")) == (False, "ValueError", [])
