@@ -13,9 +13,9 @@ from actors.world import WORLD_TYPES
 from ledger.board import rows
 from ledger.board.queries import ALL, reading
 from ledger.board.rows import Mark, Row
-from ledger.events import DEAL_STREAM, RESERVED, Entry, partition_of
+from ledger.events import DEAL_STREAM, RESERVED, WORKSPACE_STREAM, Entry, partition_of
 from ledger.record.shelf_life import NEVER_US
-from ledger.store import Store
+from ledger.store import Head, Store
 from predicates.replay import Snapshot, replay
 from roles.handle import Handle
 
@@ -23,6 +23,7 @@ BROKEN = "broken"  # The state of a deal whose record cannot be derived.
 _RENEWED_A_STEP = 40
 # With more deals waiting than this, every partition has some.
 _MANY_WAITING = 1_000
+_OUTLOOK_KEPT_US = 500_000
 log = structlog.get_logger()
 
 
@@ -69,6 +70,7 @@ class Upkeep:
         self._store, self._config, self._handle, self._lister = store, config, handle, Lister(store, config)
         self._taken_at = handle.positions()
         self._marks: dict[int, Mark] | None = None
+        self._seen: tuple[Head, Outlook] | None = None
         self._whole: set[int] = set()  # Partitions in which the last writer left nothing undone.
         self.is_swept = False  # The shard's backlog has whatever it left undone in the others.
         self.is_thorough = True  # A one-shot command does not stay to renew every row.
@@ -90,7 +92,7 @@ class Upkeep:
         """Follows `was_deleted`. The deals in `touched` and `backlog` are still to come. True if it has more to do."""
         if not all(self._handle.may("read", kind) for kind in WORLD_TYPES):
             return False
-        outlook, stale = outlook_at(self._store, self._config, self._handle.clock_us()), {}
+        outlook, stale = self._look_out(), {}
         made = {it.deal: self._lister.of_entries(it, outlook) for it in derived if not it.deal.startswith(RESERVED)}
         if not (touched or backlog):
             with reading(self._store.engine) as connection:
@@ -106,6 +108,13 @@ class Upkeep:
                 rows.set_marks(connection, moved)
             self._marks = (self._marks or {}) | moved
         return bool(stale) and self.is_thorough
+
+    def _look_out(self) -> Outlook:
+        """Steps that follow one another share one, unless the workspace has news."""
+        now_us, head = self._handle.clock_us(), self._store.heads(WORKSPACE_STREAM)[0]
+        if not (self._seen and self._seen[0] == head and 0 <= now_us - self._seen[1].now_us < _OUTLOOK_KEPT_US):
+            self._seen = (head, outlook_at(self._store, self._config, now_us))
+        return self._seen[1]
 
     def _marks_moved(self, touched: Collection[str], backlog: Collection[str]) -> dict[int, Mark]:
         if len(touched) + len(backlog) > _MANY_WAITING:
