@@ -24,6 +24,7 @@ SENDER_OF = {
     "escalation": "deal-health",
     "unowned_escalation": "deal-health",
     "observer_finding": "deal-health",
+    "forecast_digest": "deal-health",
 }
 
 
@@ -94,5 +95,5 @@ def key_of(*parts: object) -> str:
 
 def _skill_for(message: Message) -> str | None:
     if message.destination == SLACK:
-        return None if orjson.loads(message.body)["type"] == "observer_finding" else SKILL
+        return None if orjson.loads(message.body)["type"] in ("observer_finding", "forecast_digest") else SKILL
     return None if message.destination.startswith(RESERVED) else "post_webhook"

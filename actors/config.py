@@ -61,7 +61,8 @@ class Webhook(Editable):
     events: list[
         Literal[
             "handoff", "gate_regression", "ownership_moved", "owner_changed", "ack_request", "rep_notice", "escalation",
-            "unowned_escalation", "observer_finding", "supervisor_escalation", "ledger_fault", "agent_escalation",
+            "unowned_escalation", "observer_finding", "supervisor_escalation", "ledger_fault",
+            "forecast_digest", "agent_escalation",
         ]
     ]  # fmt: skip
     per_minute: Annotated[float, Field(gt=0)] = 60

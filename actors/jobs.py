@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from actors.forecast.digest import write_forecast
 from actors.keeper import Keeper, last_note
 from actors.stored_deals import snapshots
 from ledger.record.facts import NOTHING_KNOWN
@@ -28,4 +29,4 @@ def verify_chain(keeper: Keeper) -> None:
         keeper.note("ledger_fault", {"faults": faults})
 
 
-JOB_OF: Jobs = {"measure_stages": measure_stages, "verify_chain": verify_chain}
+JOB_OF: Jobs = {"measure_stages": measure_stages, "verify_chain": verify_chain, "write_forecast": write_forecast}

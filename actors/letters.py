@@ -21,6 +21,8 @@ from skills.slack.blocks import choices_of
 def letter_of(store: Store, config: Config, event: Mapping[str, Any]) -> Letter:
     if event["type"] == "letter":
         return cast(Letter, event)
+    if event["type"] == "forecast_digest":
+        return {"person": event["person"], "title": event["title"], "sections": event["sections"]}
     changes = store.read(DEAL_STREAM, [event["deal"]] if event.get("deal") else [], ["deal"])
     name = History(config.rules.basis, map(to_entry, changes))[CRM]["attributes"].get("name")
     return alert(event, name, config.rules.basis.zone)

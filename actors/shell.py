@@ -163,7 +163,9 @@ class Shell:
             began_s = time.monotonic()
             is_lull = began_s - self._last_write_s > LULL_S
             has_backlog = self._has_backlog() or (more and self._is_lightly_loaded)
-            if (is_lull and (more or self._last_write_s > turn_s - CHORES_TURN_S)) or has_backlog or began_s > turn_s:
+            # A page waits for the board to show a small write.
+            has_news = self._last_write_s > turn_s - CHORES_TURN_S and (is_lull or self._is_lightly_loaded)
+            if (is_lull and more) or has_news or has_backlog or began_s > turn_s:
                 with self._turn():
                     began_s = time.monotonic()
                     turn_s, more = began_s + CHORES_TURN_S, self._step()

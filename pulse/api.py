@@ -25,6 +25,7 @@ from pulse.sources import hooks
 from pulse.sources.polling import Poller
 from pulse.tap_routes import tap_routes
 from pulse.web.errors import refusal
+from pulse.web.forecast import forecast_routes
 from pulse.web.pages import add_pages
 from pulse.web.visits import PageRoute
 from skills.slack.settings import EVENTS_PATH
@@ -107,6 +108,7 @@ def build_app(
 
     app.include_router(tap_routes(minder))
     app.include_router(artifact_routes(reader))
+    app.include_router(forecast_routes(reader))
     add_pages(app, monitor)
     describe(app.openapi())
     return Guard(app, reader, programs, host, refusal)

@@ -22,5 +22,6 @@ SKILLS = {
     "observe": Manifest(
         ("read:record", "write:observer_finding", "write:observer_heartbeat", "write:value_measured"), is_a_job=True
     ),
+    "write_forecast": Manifest(("read:record", "write:forecast_digest"), is_a_job=True),
     "verify_chain": Manifest(("write:ledger_fault",), is_a_job=True),
 }

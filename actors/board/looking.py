@@ -1,7 +1,7 @@
 """Reading the board. Whatever a page asks here costs about the same for any number of deals."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from actors.board.upkeep import BROKEN
 from actors.config import Config
 from ledger.board import queries, rows
 from ledger.board.queries import LIVE, Page, Place, Selection
+from ledger.errors import NotFound, did_you_mean
 from ledger.events import DEAL_STREAM, PARTITIONS
 from ledger.record.facts import confidence_after
 from ledger.record.persons import person_id
@@ -24,6 +25,8 @@ from ledger.store import Store
 PATIENCE_S = 0.6
 _FEW_EVENTS = 200
 _POLL_S = 0.02
+# Among many deals some threshold is always just being crossed. The shards get this long to notice.
+_GRACE_US = 5_000_000
 
 
 class Board:
@@ -66,6 +69,32 @@ class Board:
             found[spelling] = known.name if known else names.setdefault(person_id(spelling), spelling)
         return found
 
+    def reps(self) -> list[str]:
+        listed = (it.name for it in self.config.settings.people if it.role == "rep")
+        return sorted({*self.owners.values(), *listed} - {""}, key=tags.plain)
+
+    def managers(self) -> list[str]:
+        people = self.config.settings.people
+        return sorted(
+            {it.name for it in people if it.role == "manager"}
+            | {*filter(None, (self.manager_of(it.name) for it in people))}
+        )
+
+    def is_manager(self, person: str) -> bool:
+        return self.manager_of(person) == person
+
+    def chosen(self, manager: str | None, rep: str | None) -> set[str] | None:
+        """The people that these filters let through. None is everyone."""
+        if not (manager or rep):
+            return None
+        people = {*self.owners.values(), *(it.name for it in self.config.settings.people)}
+        found = {self._named(rep, people, "owner")} if rep else people
+        above = manager and self._named(manager, self.managers(), "manager")
+        return {it for it in found if not above or self.manager_of(it) == above}
+
+    def spellings(self, people: Collection[str] | None) -> list[str] | None:
+        return None if people is None else self._spellings(people.__contains__)
+
     def manager_of(self, owner: str) -> str | None:
         """A manager's own deals count for their own team."""
         known = (team := self.config.policy.team).find(owner)
@@ -92,6 +121,13 @@ class Board:
             found[namespace] = ("decayed" if is_old else state, index)
         return found
 
+    def _named(self, name: str, known: Collection[str], role: str) -> str:
+        if found := next((it for it in known if self.config.policy.team.is_same(it, name)), None):
+            return found
+        raise NotFound(
+            f"There is no {role} {name[:200]!r}.{did_you_mean(name, known) or ' `pulse people` lists the team.'}"
+        )
+
     def _spellings(self, fits: Callable[[str], bool]) -> list[str]:
         return [spelling for spelling, name in self.owners.items() if fits(name)]
 
@@ -106,7 +142,7 @@ def board_of(store: Store, config: Config, now_us: int, patience_s: float = PATI
             missing = sum(max(0, head.position - reached.get(it, 0)) for it, head in heads.items())
             if not (polls_left and 0 < missing <= _FEW_EVENTS):
                 every = range(PARTITIONS[DEAL_STREAM])
-                is_behind = bool(missing or rows.out_of_date(connection, every, outlook.digest, now_us, 1))
+                is_behind = bool(missing or rows.out_of_date(connection, every, outlook.digest, now_us - _GRACE_US, 1))
                 yield Board(connection, config, outlook, is_behind)
                 return
         time.sleep(_POLL_S)

@@ -21,6 +21,11 @@ def shown(amount: Decimal | str, currency: str) -> str:
     return f"{Decimal(amount):,f} {currency}"
 
 
+def amount_in(amount: Decimal | float, currency: str | None) -> str:
+    """In whole units, for a summary."""
+    return f"{amount:,.0f} {currency or ''}".strip()
+
+
 def check_currency(code: str) -> str:
     from babel.numbers import is_currency
 

@@ -16,6 +16,7 @@ from pulse.cli import (
     coach,
     columns,
     connect,
+    forecast,
     forget,
     golden,
     leads,
@@ -42,7 +43,7 @@ app = typer.Typer(
 for command in (
     *(operate.demo, operate.init, operate.serve, load.ingest, load.extract, load.manifest, columns.columns),
     *(connect.sync, connect.doctor, taps.inbox, taps.place, taps.questions, taps.answer, slack.messages),
-    *(look.deals, look.deal, look.events, look.document, look.fields, look.people),
+    *(look.deals, look.deal, forecast.forecast, look.events, look.document, look.fields, look.people),
     *(note.record, note.dispute, note.waive, note.snooze, note.ack, note.merge),
     *(quotes.quote, quotes.desk, quotes.approve, after_sale.billing, after_sale.telemetry, after_sale.delivery),
     artifacts.artifact,

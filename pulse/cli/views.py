@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
+from ledger.record.money import amount_in
 from pulse.cli.sale_views import sale_sections
 from pulse.cli.text import clean, count, heading, shorten, table
 
@@ -194,7 +195,7 @@ def _more(items: list[Any]) -> str:
 
 
 def _money(deal: Deal) -> str:
-    return "" if deal["amount"] is None else f"{deal['amount']:,.0f} {deal['currency'] or ''}".strip()
+    return "" if deal["amount"] is None else amount_in(deal["amount"], deal["currency"])
 
 
 def _day(at: str, zone: ZoneInfo) -> str:

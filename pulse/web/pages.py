@@ -5,14 +5,20 @@ from fastapi import FastAPI
 from pulse.monitoring.monitor import Monitor
 from pulse.web import (
     assets,
+    forecast,
     navigation,
+    pipeline,
+    pipeline_csv,
     signin,
 )
 from pulse.web.flashes import Flashes
 
 MODULES = (
     assets,
+    forecast,
     navigation,
+    pipeline,
+    pipeline_csv,
     signin,
 )
 

@@ -16,6 +16,7 @@ reads:
   - trigger_set
   - trigger_fired
   - ledger_fault
+  - forecast_digest
   - supervisor_escalation
   - supervisor_resumed
   - failover
@@ -35,6 +36,7 @@ writes:
   - trigger_set
   - trigger_fired
   - ledger_fault
+  - forecast_digest
   - supervisor_escalation
   - supervisor_resumed
   - failover
@@ -42,6 +44,7 @@ writes:
 skills:
   - measure_stages
   - verify_chain
+  - write_forecast
   - post_webhook
 
 spawns: ["*"]
@@ -49,6 +52,7 @@ spawns: ["*"]
 triggers:
   - {cron: "15 2 * * *", skill: measure_stages}
   - {cron: "45 3 * * 0", skill: verify_chain}
+  - {cron: "0 7 * * 1", skill: write_forecast}
 
 escalates: []
 

@@ -37,6 +37,10 @@ ROUTES = {
     "POST /v1/resume": "operator",
     "GET /metrics": "operator",
     "GET /": ALL,
+    "GET /pipeline": SALES,
+    "GET /pipeline.csv": SALES,
+    "GET /forecast": SALES,
+    "GET /v1/forecast": SALES,
     "POST /signout": ALL,
 }
 

@@ -1,0 +1,1 @@
+"""The forecast for the Monday call, and the managers' weekly digest of it."""
