@@ -1,5 +1,6 @@
 """The configuration in force: settings, rules and briefs, built from file texts that the ledger keeps."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -113,7 +114,9 @@ class Settings(Editable):
     @classmethod
     def _know_one_another(cls, people: list[Person]) -> list[Person]:
         names = [name for person in people for name in (person.name, person.email) if name]
-        known = set(map(person_id, names))
+        known = Counter(name for it in people for name in {person_id(it.name), person_id(it.email or it.name)})
+        if twice := [name for name in names if known[person_id(name)] > 1]:  # One would sign in as the other.
+            raise ValueError(f"two of the people are {twice[0]!r}. Give each a name and an email of their own.")
         for name in (getattr(person, role) for person in people for role in SERVING_ROLES):
             if name and person_id(name) not in known:
                 raise ValueError(f"{name!r} is not one of the people.{did_you_mean(name, names)}")
@@ -245,9 +248,9 @@ class Config:
         settings, rules = self.settings, self.rules
         escalations = self.briefs[deal_health.ROLE].escalates
         concerns = {it.name: Concern(compile_rule(it.when, rules.variables), it.to) for it in escalations}
-        return Policy(
-            rules, Team(settings.everyone, settings.working_days, settings.holidays, rules.basis.zone), concerns
-        )
+        principal = settings.ring.principal.name if settings.ring else None
+        team = Team(settings.everyone, settings.working_days, settings.holidays, rules.basis.zone, principal)
+        return Policy(rules, team, concerns)
 
     @cached_property
     def gap_steps(self) -> dict[str, Predicate]:

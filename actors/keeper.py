@@ -13,7 +13,9 @@ from actors.announce import Announcer
 from actors.batches import Batch, Receipt, Results, keys_by_scope, receipt_of
 from actors.config import Config, recorded_texts
 from actors.memory import Scope
+from actors.people import OPERATOR
 from actors.writer import Commit, Writer
+from ledger import credentials
 from ledger.events import RESERVED, STREAM_OF, WORKSPACE_STREAM, Arrival, Entry, Event, make_event
 from ledger.store import Store
 from roles.handle import Handle
@@ -87,6 +89,8 @@ class Keeper(Scribe):
     def put_in_force(self) -> None:
         """Records the configuration if it is new, so that replay needs nothing but the ledger."""
         self.handle.open_streams([it.name for it in self.config.briefs.values() if it.code])
+        team = self.config.policy.team  # Someone who is taken out and put back must not find an old token working.
+        credentials.remove_holders(self.store, lambda holder: holder != OPERATOR and not team.behind(holder))
         if recorded_texts(self.store) != self.config.texts:
             versions = {name: brief.version for name, brief in self.config.briefs.items()}
             self.note("configured", {"files": dict(self.config.texts), "briefs": versions})

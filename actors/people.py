@@ -15,7 +15,7 @@ from predicates.playbook import QuietHours
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 SERVING_ROLES = ("manager", "md", "pm", "am", "deal_desk")
-OPERATOR = "operator"  # Whoever can run the commands.
+OPERATOR = "operator"  # Whoever can run commands in the workspace. They could edit the ledger's file too.
 
 
 def pseudonym(name: str) -> str:
@@ -43,6 +43,7 @@ class Team:
     working_days: Collection[str]
     holidays: Collection[date]
     zone: ZoneInfo
+    principal: str | None = None  # The one whom the ring serves.
 
     @cached_property
     def _by_name(self) -> dict[str, Person]:

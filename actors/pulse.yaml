@@ -8,7 +8,8 @@ time_zone: UTC
 conformance: 2
 
 # The team. In a transcript these speakers are sellers, so --rep is not needed. A deal's owner is matched by name or
-# email. Roles: rep, manager, md, pm, am, deal_desk. The first with a role fills it, unless the owner names another.
+# email. Roles: rep, manager, md, pm, am, deal_desk, operator. The first with a role fills it, unless the owner names
+# another. `pulse access grant NAME` lets one of them sign in, and taking them out of this list ends that.
 # people:
 #   - {name: Ana Ruiz, email: ana@seller.example, manager: Mo Diallo}
 #   - {name: Mo Diallo, role: manager}

@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
 
-import orjson
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
@@ -12,7 +10,7 @@ from actors.batches import Batch
 from ledger.errors import Conflict, InvalidInput, Problem, TooLarge
 from ledger.times import now_us
 from pulse.access.viewers import COMMANDS, EVERYONE, Forbidden, Viewer, allow
-from pulse.access.writes import objections, staff_of
+from pulse.access.writes import objector
 from pulse.client import ON_BEHALF
 from pulse.json_answers import json_answer
 from pulse.monitoring.metrics import Metrics
@@ -80,12 +78,8 @@ class Intake:
         return json_answer(receipt.counts())
 
     def _check(self, viewer: Viewer, lines: Sequence[Line]) -> None:
-        team, staff = self._reader.config.policy.team, cache(partial(staff_of, self._reader))
-        if problems := [
-            line.problem(why, field)
-            for line in lines
-            for field, why in objections(viewer, orjson.loads(line.event.body), team, staff)
-        ]:
+        object_to = objector(viewer, self._reader)
+        if problems := [line.problem(why, field) for line in lines for field, why in object_to(line.event)]:
             raise NotYours(problems)
 
     def _read(self, body: bytes) -> Reading:

@@ -104,6 +104,8 @@ async def _run(
         workspace.home / SERVING, json.dumps({"url": url, "token": operator_token, "ledger": workspace.identity})
     )
     log.info("serving", url=url, workspace=str(workspace.home))
+    if not monitor.may_kill:  # The demo prints links of its own. Here a link would end up in the log.
+        log.info("to sign in to the dashboard, run `pulse access grant operator`, or give it a name from pulse.yaml")
     gc.freeze()
     duties = (minder.watch_files(), minder.watch_supervisor(stop), poller.run(), monitor.run())
     watchers = [asyncio.create_task(it) for it in duties]

@@ -10,7 +10,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.types import Message, Receive, Scope, Send
 
 from ledger.credentials import Kind
-from ledger.errors import PulseError
+from ledger.errors import PulseError, Unavailable
 from ledger.times import now_us
 from pulse.access import keys
 from pulse.access.origins import is_from_our_page, is_loopback, is_our_host
@@ -20,6 +20,10 @@ from pulse.access.viewers import EVERYONE, Audience, Forbidden, Viewer, audience
 from pulse.reading import Reader
 
 READING = ("GET", "HEAD")
+# An operator who is watching as the database goes down stays signed in, to see that. Nothing can be revoked meanwhile.
+WATCHING_US = 60_000_000
+# The cause would name the database to someone who may be nobody.
+NO_DATABASE = "The database is not answering, so nobody can sign in. Try again shortly."
 # `pulse serve` knows an earlier run on its port by the variable's name.
 _HOW_TO_SIGN_IN = (
     "Send `Authorization: Bearer` with PULSE_API_TOKEN, the workspace's api_token file, or a token from "
@@ -66,6 +70,7 @@ class Guard:
         self._programs = {token.encode(): viewer for token, viewer in programs.items()}
         self._routes = list(iter_route_contexts(app.routes))
         self._throttle = app.state.throttle = Throttle()
+        self._watching: dict[tuple[str, Kind], tuple[int, Viewer | None]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -101,7 +106,7 @@ class Guard:
             raise NotSignedIn(_HOW_TO_SIGN_IN)
         if not audience.roles:
             raise Forbidden("This route does not say whom it is for. Give it `@allow(...)`.")
-        if viewer.role not in audience.roles:
+        if not viewer.has_any(audience.roles):
             raise Forbidden(f"This is for the role {' or '.join(audience.roles)}, and yours is {viewer.role}.")
         if is_write and route and not hasattr(route.original_route, "is_page"):  # A page checks its form.
             check_csrf(request, request.headers.get("x-csrf-token", ""))
@@ -122,7 +127,7 @@ class Guard:
             return known[0]
         self._throttle.check(address_of(request), now_us())
         if not (viewer := await self._identify(token, "token")) and keys.SECRET.fullmatch(token):
-            self._throttle.note_failure(address_of(request), now_us())
+            self._throttle.note_failure(address_of(request), token, now_us())
         return viewer
 
     async def _by_cookie(self, request: Request) -> Viewer | None:
@@ -132,5 +137,16 @@ class Guard:
         return viewer
 
     async def _identify(self, secret: str, kind: Kind) -> Viewer | None:
-        store, team = self._reader.store, self._reader.config.policy.team
-        return await asyncio.to_thread(keys.identify, store, team, secret, kind, now_us())
+        store, team, key = self._reader.store, self._reader.config.policy.team, (secret, kind)
+        try:
+            viewer = await asyncio.to_thread(keys.identify, store, team, secret, kind, now_us())
+        except Unavailable:
+            seen_us, viewer = self._watching.get(key, (0, None))
+            if seen_us < now_us() - WATCHING_US:
+                raise Unavailable(NO_DATABASE) from None
+        self._watching = {
+            it: seen for it, seen in self._watching.items() if it != key and seen[0] > now_us() - WATCHING_US
+        }
+        if viewer and viewer.role == "operator":
+            self._watching[key] = now_us(), viewer
+        return viewer

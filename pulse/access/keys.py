@@ -10,13 +10,14 @@ from ledger import credentials
 from ledger.credentials import Credential, Kind
 from ledger.errors import NotFound, did_you_mean
 from ledger.store import Store
-from ledger.times import DAY_US
+from ledger.times import DAY_US, iso
 from pulse.access.viewers import Viewer, viewer_of
 
 SIGN_IN = "/signin"
 DAYS: dict[Kind, float] = {"link": 7, "token": 365, "session": 30}
 # The prefix lets a secret scanner know one, and lets one be found in a pasted link.
 SECRET = re.compile(r"pulse_[0-9a-f]{64}")
+_ID = re.compile(r"[0-9a-f]{8}")
 
 
 class Granted(NamedTuple):
@@ -65,6 +66,28 @@ def sign_out(store: Store, session: str) -> None:
 def identify(store: Store, team: Team, secret: str, kind: Kind, now_us: int) -> Viewer | None:
     found = credentials.find(store, _digest(secret), now_us) if SECRET.fullmatch(secret) else None
     return viewer_of(found.holder, team) if found and found.kind == kind else None
+
+
+def revoke(store: Store, team: Team, name_or_id: str) -> int:
+    """One grant with its sessions, or all that a person has. Returns how many of those there were."""
+    if removed := credentials.remove(store, id=name_or_id) if _ID.fullmatch(name_or_id) else 0:
+        return removed
+    if _ID.fullmatch(name_or_id) and not team.find(name_or_id):
+        raise NotFound(f"No link, token or session has the id {name_or_id}. `pulse access list` shows them.")
+    return credentials.remove(store, holder=holder_named(name_or_id, team))
+
+
+def described(credential: Credential, team: Team) -> dict[str, str]:
+    """Empty if its holder has left."""
+    if not (viewer := viewer_of(credential.holder, team)):
+        return {}
+    times = {"issued": iso(credential.issued_us), "expires": iso(credential.expires_us)}
+    return {"id": credential.id, "person": viewer.name, "role": viewer.role, "kind": credential.kind, **times}
+
+
+def listed(store: Store, team: Team, now_us: int) -> list[dict[str, str]]:
+    found = (described(it, team) for it in credentials.live(store, now_us))
+    return sorted(filter(None, found), key=lambda it: it["person"].casefold())
 
 
 def csrf_token(session: str) -> str:

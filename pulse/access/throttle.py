@@ -15,13 +15,14 @@ class TooManyTries(Unavailable):
 
 class Throttle:
     def __init__(self) -> None:
-        self._failures: deque[tuple[int, str]] = deque(maxlen=_REMEMBERED)
+        self._failures: deque[tuple[int, str, int]] = deque(maxlen=_REMEMBERED)
 
     def check(self, address: str, now_us: int) -> None:
         while self._failures and self._failures[0][0] <= now_us - WINDOW_US:
             self._failures.popleft()
-        if sum(it == address for _, it in self._failures) >= FAILURES:
+        # Each wrong key counts once, so a script that still has a revoked token locks nobody out.
+        if len({key for _, by, key in self._failures if by == address}) >= FAILURES:
             raise TooManyTries("Too many sign-ins from this address have failed. Wait a minute, then try again.")
 
-    def note_failure(self, address: str, now_us: int) -> None:
-        self._failures.append((now_us, address))
+    def note_failure(self, address: str, key: str, now_us: int) -> None:
+        self._failures.append((now_us, address, hash(key)))

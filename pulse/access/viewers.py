@@ -1,10 +1,10 @@
 """Who is asking, and how a route says whom it is for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from actors.people import OPERATOR, Team, pseudonym
+from actors.people import OPERATOR, Team
 from ledger.errors import NotAllowed
 
 Role = Literal["rep", "manager", "md", "operator", "principal"]
@@ -25,19 +25,25 @@ class Viewer:
     name: str  # As pulse.yaml spells it.
     role: Role
     author: str  # What is stamped on their events.
+    is_principal: bool = False  # The ring's, who may have another role too.
+
+    def has_any(self, roles: Collection[Role]) -> bool:
+        return self.role in roles or (self.is_principal and "principal" in roles)
 
 
 API = Viewer("api", "operator", "api")
-# The commands on the server's own machine, which alone may answer for a rep.
+# The commands on the server's own machine, which alone may answer for a rep or for the principal.
 COMMANDS = Viewer("commands", "operator", OPERATOR)
+SIGNED_IN_OPERATOR = "signed-in operator"
 
 
 def viewer_of(holder: str, team: Team) -> Viewer | None:
     """The role is read afresh each time, so an edit to pulse.yaml holds for those already signed in."""
     if holder == OPERATOR:
-        return Viewer(OPERATOR, "operator", OPERATOR)
-    person = team.behind(holder)
-    return Viewer(person.name, _ROLE_OF[person.role], pseudonym(person.name)) if person else None
+        return Viewer(OPERATOR, "operator", SIGNED_IN_OPERATOR)
+    if not (person := team.behind(holder)):
+        return None
+    return Viewer(person.name, _ROLE_OF[person.role], holder, team.is_same(person.name, team.principal))
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,19 @@ import orjson
 
 from actors.batches import Batch, Receipt
 from actors.people import Team
-from ledger.events import AGENT_TYPE
+from ledger.events import AGENT_TYPE, Event, is_history
 from ledger.record.history import COURSE, CRM
+from ledger.times import now_us
 from pulse.access.viewers import API, COMMANDS, MANAGERS, Forbidden, Viewer
 from pulse.reading import Reader
 from pulse.writing import Sender
 
 _OF_MANAGERS = ("waiver", "approval", "migration", "merge")
-_OF_ANYONE = ("note", "human_ack", "review")  # The writer itself knows who may answer a handoff.
+_OF_ANYONE = ("note", "human_ack")  # The writer itself knows who may answer a handoff.
 _OF_THOSE_ON_THE_DEAL = ("evidence", "snooze", "quote")
 _BY_HAND = (*_OF_MANAGERS, *_OF_ANYONE, *_OF_THOSE_ON_THE_DEAL, "offer_answer")
+# What a call or a calendar gives. A CRM's table is not among them: Closed Won would waive two gates.
+_OF_READERS = ("evidence", "activity", "document", "adherence", "unplaced", "dequeued", "source_heartbeat")
 # These tie evidence to a call or a question, and a later `revision` would set a whole call's evidence aside.
 _PROVENANCE = (
     "document", "revision", "start", "end", "model_version", "prompt_version", "finding", "confirmed_by", "answers",
@@ -50,25 +53,27 @@ def is_on(viewer: Viewer, staff: Staff, team: Team) -> bool:
 
 
 def objections(
-    viewer: Viewer, event: Mapping[str, Any], team: Team, staff: Callable[[str], Staff]
+    viewer: Viewer, sent: Event, team: Team, staff: Callable[[str], Staff], now_us: int
 ) -> Iterator[tuple[str, str]]:
     """Each field that this person may not send as it is, and why."""
-    kind = event["type"]
+    kind, event = sent.type, orjson.loads(sent.body)
     if kind == "offer_answer":
         if viewer != COMMANDS and not (viewer.role == "rep" and team.is_same(viewer.name, event["rep"])):
             yield "type", "Only the rep can answer this."
         return
     if AGENT_TYPE.fullmatch(kind):  # The agent itself knows who may ask what, by the author.
-        if viewer not in (COMMANDS, API) and viewer.role != "principal":
+        if viewer not in (COMMANDS, API) and not viewer.has_any(["principal"]):
             yield "type", "Only the principal, a command or PULSE_API_TOKEN can send this to an agent."
         return
     if viewer.role == "operator":
         return
     if kind not in _BY_HAND or viewer.role == "principal":
-        yield "type", f"Your role cannot send {kind} events. They come from a source, or with PULSE_API_TOKEN."
+        yield "type", f"Your role cannot send {kind} events. An operator can."
         return
     on_deal = staff(event["deal"])
     is_manager = manages(viewer, on_deal.owner, team)
+    if is_history(sent, now_us, False):  # A handoff that it completed would ask nobody.
+        yield "at", "This is old enough to count as history, which only an operator can load. Date it today."
     if "by" in event and not team.is_same(viewer.name, event["by"]):
         yield "by", _not_them(viewer)
     if kind in _OF_MANAGERS and not (is_manager or (kind == "approval" and _is_desk(viewer, on_deal, team))):
@@ -90,6 +95,12 @@ def _to_evidence(viewer: Viewer, event: Mapping[str, Any], team: Team, is_manage
     if (side != "buyer" or "retracts" in event) and not team.is_same(viewer.name, event.get("speaker")):
         yield "speaker", f"You are signed in as {viewer.name}. Give that as the speaker."
     yield from ((name, "Only a call that Pulse has read can give this.") for name in _PROVENANCE if name in event)
+
+
+def _is_a_reading(event: Event) -> bool:
+    source = orjson.loads(event.body)["source"].casefold()
+    # A call's addresses can show that a lead is a deal that the CRM has.
+    return source != "manager" and (event.type in _OF_READERS or (event.type, source) == ("merge", "leads"))
 
 
 def _is_desk(viewer: Viewer, staff: Staff, team: Team) -> bool:
@@ -119,23 +130,26 @@ def speaking_for(viewer: Viewer, by: str | None, reader: Reader) -> str | None:
     return viewer.name
 
 
+def objector(viewer: Viewer, reader: Reader) -> Callable[[Event], Iterator[tuple[str, str]]]:
+    """For one request, in which each deal is read once."""
+    staff = cache(partial(staff_of, reader))
+    return partial(objections, viewer, team=reader.config.policy.team, staff=staff, now_us=now_us())
+
+
 class Checked:
     """A sender that refuses a whole batch if the viewer may not write one of its events.
 
     With `derived`, the events are Pulse's own reading of what the viewer gave, such as a transcript or a tap, and may
-    be the buyer's word. Whatever only a person can say is still checked.
+    be the buyer's word. Other types than those give are still checked.
     """
 
     def __init__(self, onward: Sender, viewer: Viewer, reader: Reader, derived: bool = False) -> None:
         self._onward, self._viewer, self._reader, self._derived = onward, viewer, reader, derived
 
     def send(self, batch: Batch) -> Receipt:
-        team, staff = self._reader.config.policy.team, cache(partial(staff_of, self._reader))
+        object_to = objector(self._viewer, self._reader)
         for event in batch.events:
-            data = orjson.loads(event.body)
-            is_finding = event.type == "evidence" and data["source"].casefold() != "manager"
-            if self._derived and (is_finding or event.type not in _BY_HAND):
-                continue
-            for _, why in objections(self._viewer, data, team, staff):
-                raise Forbidden(why)
+            if not (self._derived and _is_a_reading(event)):
+                for _, why in object_to(event):
+                    raise Forbidden(why)
         return self._onward.send(batch)

@@ -8,6 +8,7 @@ import typer
 
 from ledger.errors import PulseError
 from pulse.cli import (
+    access,
     after_sale,
     agents,
     artifacts,
@@ -52,6 +53,7 @@ for command in (
     *(operate.status, operate.reload, operate.resume, check.verify, backup.backup, backup.restore, forget.forget),
 ):
     app.command()(command)
+app.add_typer(access.access, name="access")
 app.add_typer(artifacts.artifacts, name="artifacts")
 app.add_typer(coach.coach, name="coach")
 app.add_typer(leads.leads, name="leads")

@@ -10,6 +10,7 @@ from ledger.errors import PulseError
 from pulse.cli import text
 from pulse.cli.shared import Json, open_reader, start
 
+PORT = 8710
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The API's port; 0 takes a free one.")]
 _TROUBLES = {
     "escalation": "The supervisor has escalated",
@@ -41,12 +42,12 @@ def init(as_json: Json = False) -> None:
 
 
 def serve(
-    port: Port = 8710,
+    port: Port = PORT,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Anything but loopback needs TLS in front.")
     ] = "127.0.0.1",
 ) -> None:
-    """Run the supervisor and its agents on Ray, and the HTTP API, until Ctrl-C."""
+    """Run the supervisor and its agents on Ray, the dashboard and the HTTP API, until Ctrl-C."""
     from pulse import serving
 
     with redirect_stdout(sys.stderr):  # Ray prints some of its warnings.

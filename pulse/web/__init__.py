@@ -24,7 +24,7 @@ form's page as its message, with what was typed. From a GET it becomes an error 
 files. `visit.write(*events)` fills in `key`, `at` and `source`, and `visit.sender()` is for `load` and the like. Both
 write as the viewer, and refuse what pulse/access/writes.py does not let that person say; ask its `manages` and `is_on`
 which forms to show. `visit.sender(derived_for=deal)` is for what Pulse itself reads from a transcript, calendar or tap,
-which may be the buyer's word: never give it a file of events or a CRM export. `visit.monitor` has the status.
+which may be the buyer's word: give its Job `takes_events=False`. `visit.monitor` has the status.
 
 Templates extend base.html, and fill the blocks `title`, `content` and perhaps `subtitle`, `actions` and `head`. They
 escape everything, and fail on an undefined name. They get `viewer`, `path`, `query`, `ui` (the macros of ui.html),

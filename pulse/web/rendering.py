@@ -51,7 +51,7 @@ def _map_style_ids() -> list[str]:
 
 
 def may(request: Request, path: str) -> bool:
-    return bool(request.user) and request.user.role in request.app.state.audiences.get(path, ())
+    return bool(request.user) and request.user.has_any(request.app.state.audiences.get(path, ()))
 
 
 def here(request: Request) -> str:

@@ -1,14 +1,16 @@
 """Signing in and out."""
 
 import asyncio
+from contextlib import suppress
 
 import structlog
 from fastapi import Response
 from fastapi.responses import RedirectResponse
 
+from ledger.errors import Unavailable
 from ledger.times import now_us
 from pulse.access import keys
-from pulse.access.guard import address_of, cookie_name
+from pulse.access.guard import NO_DATABASE, address_of, cookie_name
 from pulse.access.origins import is_public_https
 from pulse.access.viewers import EVERYONE, allow, public
 from pulse.web.visits import Visiting, own_path, page_routes
@@ -21,7 +23,7 @@ log = structlog.get_logger()
 @public
 def ask(visit: Visiting, next: str = "/") -> Response:
     """Opening a link uses nothing up, since a chat app or a mail scanner may open it first."""
-    return visit.render("signin.html", next=own_path(next), has_failed=False)
+    return _form(visit, 200, own_path(next))
 
 
 @routes.post(keys.SIGN_IN)
@@ -30,11 +32,14 @@ async def sign_in(visit: Visiting) -> Response:
     request, store, config = visit.request, visit.reader.store, visit.reader.config
     throttle, address, to = request.app.state.throttle, address_of(request), own_path(visit.field("next"))
     throttle.check(address, now_us())
-    session = await asyncio.to_thread(keys.sign_in, store, config.policy.team, visit.field("key"), now_us())
+    try:
+        session = await asyncio.to_thread(keys.sign_in, store, config.policy.team, visit.field("key"), now_us())
+    except Unavailable:
+        raise Unavailable(NO_DATABASE) from None
     if not session:
-        throttle.note_failure(address, now_us())
+        throttle.note_failure(address, visit.field("key"), now_us())
         log.warning("sign_in_failed", address=address)
-        return visit.render("signin.html", 401, next=to, has_failed=True)
+        return await asyncio.to_thread(_form, visit, 401, to)
     if earlier := request.cookies.get(cookie_name(request)):
         await asyncio.to_thread(keys.sign_out, store, earlier)
     log.info("signed_in", grant=session.credential.id, address=address)
@@ -58,3 +63,11 @@ def sign_out(visit: Visiting) -> Response:
     response = RedirectResponse(f"{keys.SIGN_IN}?out", 303)
     response.delete_cookie(cookie_name(visit.request))
     return response
+
+
+def _form(visit: Visiting, status: int, to: str) -> Response:
+    """People open their link again long after it has signed them in."""
+    session, already = visit.request.cookies.get(cookie_name(visit.request), ""), None
+    with suppress(Unavailable):
+        already = keys.identify(visit.reader.store, visit.reader.config.policy.team, session, "session", now_us())
+    return visit.render("signin.html", status, next=to, has_failed=status != 200, already=already)

@@ -70,7 +70,7 @@ def test_of_racing_requests_with_one_key_exactly_one_is_written_whole(served):
 
 def test_the_token_cannot_accept_an_offer_for_a_rep(served):
     answer = event("offer_answer", deal=None, rep="Ana", gap="2:call-1", choice="yes")
-    assert "only the rep" in served.http.post("/v1/events", content=jsonl([answer])).json()["error"]
+    assert "Only the rep" in served.http.post("/v1/events", content=jsonl([answer])).json()["error"]
 
 
 def test_a_misspelt_option_is_refused(served):
