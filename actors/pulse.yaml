@@ -38,7 +38,7 @@ slack: null
 # ring:
 #   principal: {name: Noor Haddad, addresses: [noor@seller.example], time_zone: Europe/London}
 #   stakeholders:
-#     - {name: Dana Whitfield, addresses: [dana@acme.example], weight: 5, customer: Acme}
+#     - {name: Ines Moreau, addresses: [ines@acme.example], weight: 5, customer: Acme}
 #   team:
 #     - {name: Ivo Marsh, addresses: [ivo@seller.example], logins: [ivo-m], pod: Data}
 #   pods:
