@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
+from pydantic import BaseModel
+
 from actors.batches import Receipt
 from ledger.editable import Editable
 from ledger.events import Entry, to_entry
@@ -75,7 +77,7 @@ class Agent:
     """It keeps nothing between turns: the ledger is its memory, so any process can take its place."""
 
     Params: ClassVar[type[Editable]] = Editable  # Of the brief's `params`.
-    inputs: ClassVar[Mapping[str, type[Editable]]] = {}  # What others may send it, by type.
+    inputs: ClassVar[Mapping[str, type[BaseModel]]] = {}  # What others may send it, by type.
     first_wins: ClassVar[Collection[str]] = ()  # Inputs that count as duplicates by their key alone.
     while_frozen: ClassVar[Collection[str]] = ()  # Inputs that it takes even during its rotation.
     skills: ClassVar[Mapping[str, str]] = {}  # Methods that take a Turn, each with the class of its runs.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import orjson
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from actors.agents.agent import Agent, Asked, Fact
 from actors.announce import Announcer
@@ -71,7 +71,7 @@ class Pen(Writer[list[Entry]]):
     def __init__(self, agent: Agent, announcer: Announcer) -> None:
         super().__init__(agent.handle, _Deciding(agent), announcer, 0, math.inf)
         self._agent = agent
-        self._inputs: dict[str, type[Editable]] = {
+        self._inputs: dict[str, type[BaseModel]] = {
             **agent.inputs,
             f"{agent.role}.job": Job,
             f"{agent.role}.self_flag": SelfFlag,

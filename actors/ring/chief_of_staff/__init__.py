@@ -1,0 +1,1 @@
+"""The chief of staff: broad and shallow."""
