@@ -4,13 +4,25 @@ from collections.abc import Mapping
 
 from actors.config import Config
 from ledger.errors import NotFound, did_you_mean
-from skills.artifacts.kinds import FOLDER, MODEL_FILE, Kind, ModelSettings, kind_names, load_kind
+from skills.artifacts.kinds import DEAL, FOLDER, MODEL_FILE, Kind, ModelSettings, kind_names, load_kind
 
 
 def kind_of(config: Config, name: str) -> Kind:
-    if name not in (names := kind_names(config.texts)):
-        raise NotFound(f"There is no kind {name[:100]!r}.{did_you_mean(name, names)} Kinds: {', '.join(names)}.")
     return load_kind(name, config.file(f"{FOLDER}{name}.md"))
+
+
+def kinds_about(config: Config, about: str) -> list[Kind]:
+    """`deal`, or a role."""
+    return [it for it in (kind_of(config, name) for name in kind_names(config.texts)) if it.shape.about == about]
+
+
+def kind_about(config: Config, name: str, about: str) -> Kind:
+    if name in kind_names(config.texts) and (kind := kind_of(config, name)).shape.about == about:
+        return kind
+    names = [it.name for it in kinds_about(config, about)]
+    whose = "a deal" if about == DEAL else f"the material of {about}"
+    hint = f"{did_you_mean(name, names)} Kinds: {', '.join(names) or 'none'}."
+    raise NotFound(f"There is no kind {name[:100]!r} about {whose}.{hint}")
 
 
 def model_of(config: Config) -> ModelSettings:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, stop_after_delay, wait_random_exponential
 
 from actors.artifacts.accounts import capped_until_us, charges, horizon_us, overdraft, spend_of
-from actors.artifacts.catalogue import kind_of, model_of
+from actors.artifacts.catalogue import kind_about, model_of
 from actors.artifacts.edition import Edition, without_model
 from actors.artifacts.material import dossier_of
 from actors.artifacts.shelf import ROLE, SKILL, shown
@@ -27,8 +27,10 @@ from ledger.store import Store
 from ledger.times import iso
 from roles.brief import RECORDS
 from roles.handle import Handle
+from skills.artifacts.kinds import DEAL
+from skills.artifacts.matter import Matter, Subject
 from skills.artifacts.model import KEY_VARIABLE, Answer, ask, worst_case_usd
-from skills.artifacts.prompt import prompt_for
+from skills.artifacts.prompt import digest_of, prompt_for
 
 TRIES = 3
 LONGEST_PAUSE_S = 10
@@ -41,7 +43,7 @@ T = TypeVar("T")
 
 
 class Order(NamedTuple):
-    deal: str
+    about: str | Matter  # A deal's id, or an agent's material.
     kind: str
     author: str
     role: str = ROLE  # Whose budget pays.
@@ -75,8 +77,16 @@ class Drafter:
         handle.require("read", [RECORDS])
         handle.require("write", _ACCOUNT)
         self._epoch, self._ticket = handle.epoch, uuid.uuid4().hex
-        self._settings, self._key, kind = model_of(config), secret(KEY_VARIABLE), kind_of(config, order.kind)
-        dossier, record_hash = dossier_of(store, config, order.deal, clock_us())
+        self._settings, self._key = model_of(config), secret(KEY_VARIABLE)
+        dossier: Subject
+        if isinstance(order.about, Matter):
+            kind, dossier = kind_about(config, order.kind, order.about.role), order.about
+            record_hash = digest_of([list(it) for it in dossier.facts])
+            self._epoch = -1  # It was gathered earlier, perhaps before an erasure.
+        else:
+            kind = kind_about(config, order.kind, DEAL)
+            dossier, record_hash = dossier_of(store, config, order.about, clock_us())
+        self._place = dossier.place
         self._edition = Edition.of(kind, dossier, record_hash, prompt_for(kind, dossier, self._settings))
         self._prompt = self._edition.prompt
         self._worst_usd = worst_case_usd(self._prompt.request, self._settings)
@@ -99,7 +109,7 @@ class Drafter:
 
         def attempt() -> T:
             turn = shared_handle(self._store, self._config, self._clock_us)
-            return step(turn, _past(turn, self._order.deal, self._prompt.digest))
+            return step(turn, _past(turn, self._place, self._prompt.digest))
 
         waits, stop = wait_random_exponential(0.01, 1), stop_after_delay(_COMMIT_S)
         return Retrying(retry=retry_if_exception_type(Unavailable), wait=waits, stop=stop, reraise=True)(attempt)
@@ -132,7 +142,7 @@ class Drafter:
         if not self._edition.kind.shape.sections:
             return "its template asks the model for nothing"
         if not self._prompt.evidence:
-            return "the deal has no evidence yet for the model to write from"
+            return "there is no evidence yet for the model to write from"
         if not self._key:
             return f"{KEY_VARIABLE} is not set"
         role, now_us = self._order.role, self._clock_us()
@@ -147,7 +157,7 @@ class Drafter:
         order, now_us = self._order, self._clock_us()
         longest_s = self._settings.timeout_s + TRIES * LONGEST_PAUSE_S + _COMMIT_S
         call = {
-            "deal": order.deal,
+            **self._place,
             "kind": order.kind,
             "role": order.role,
             "asked": self._prompt.digest,
@@ -176,7 +186,7 @@ class Drafter:
         if call in past.usages:  # The last commit did land.
             return next((shown(it) | {"new": True} for it in past.editions if it["id"] == self._ticket[:12]), None)
         billed = {name: getattr(answer, name) for name in ("outcome", "input_tokens", "output_tokens", "cost_usd")}
-        usage = {"deal": self._order.deal, "call": call, **billed}
+        usage = {**self._place, "call": call, **billed}
         return self._keep(turn, wording, answer, [make_event("model_usage", f"{call}:usage", self._clock_us(), usage)])
 
     def _keep(
@@ -201,8 +211,8 @@ def shared_handle(store: Store, config: Config, clock_us: Callable[[], int]) -> 
     return Handle(config.briefs[ROLE], store, ARTIFACT_STREAM, [0], clock_us, shared=True)
 
 
-def _past(turn: Handle, deal: str, asked: str) -> _Past:
-    entries = [to_entry(it) for it in turn.read(_ACCOUNT, [deal])]
+def _past(turn: Handle, place: Mapping[str, Any], asked: str) -> _Past:
+    entries = [to_entry(it) for it in turn.read(_ACCOUNT, [place["deal"] or place["source"]])]
     editions, calls = (
         [it.data for it in entries if it.type == kind and it.data["asked"] == asked]
         for kind in ("artifact", "model_call")

@@ -97,9 +97,13 @@ def run_draft(store: Store, config: Config, clock_us: Callable[[], int], row: Ro
     brief = config.briefs.get(due["role"])
     if not brief or due["kind"] not in (it.kind for it in brief.drafts):
         return Outcome("sent", f"the brief of {due['role']} no longer asks for it")
-    order = Order(due["deal"], due["kind"], brief.name, brief.name, can_wait=row.attempts < PATIENT_ATTEMPTS)
+    return attempt(store, config, clock_us, Order(due["deal"], due["kind"], brief.name, brief.name), row)
+
+
+def attempt(store: Store, config: Config, clock_us: Callable[[], int], order: Order, row: Row) -> Outcome:
+    """One try at an order that came through the outbox."""
     try:
-        Drafter(store, config, clock_us, order).make()
+        Drafter(store, config, clock_us, order._replace(can_wait=row.attempts < PATIENT_ATTEMPTS)).make()
     except Later as later:
         return Outcome("not_sent", later.cause, min(later.wait_s, 3_600))
     except Exception as error:

@@ -5,27 +5,31 @@ from dataclasses import dataclass
 from typing import Any
 
 from skills.artifacts.checks import Claim, check_reply
-from skills.artifacts.dossier import Dossier
 from skills.artifacts.kinds import Kind
 from skills.artifacts.markdown import code, escaped
+from skills.artifacts.matter import Subject
 from skills.artifacts.model import Answer
 from skills.artifacts.prompt import Prompt, digest_of
 from skills.artifacts.render import day, render
 
 # What the model gave, or why it gave nothing. A later edition of the same prompt takes these over.
 WORDING = ("claims", "dropped", "why", "model")
+_LAST_PAGE = {
+    "buyer": "---\n\n## Notes for the seller: remove before sending",
+    "stakeholder": "---\n\n## Notes for the sender: remove before sending",
+}
 
 
 @dataclass(frozen=True)
 class Edition:
     kind: Kind
-    dossier: Dossier
+    dossier: Subject
     record_hash: str
     prompt: Prompt
     inputs: str  # It changes only if the artifact would.
 
     @classmethod
-    def of(cls, kind: Kind, dossier: Dossier, record_hash: str, prompt: Prompt) -> "Edition":
+    def of(cls, kind: Kind, dossier: Subject, record_hash: str, prompt: Prompt) -> "Edition":
         """The template is filled with and without claims, so that a fault in it shows before any call."""
         keys = list(prompt.evidence)[:1]
         trial = [Claim(section, "…", keys) for section in kind.shape.sections] if keys else []
@@ -45,14 +49,13 @@ class Edition:
     def stored(self, its_id: str, role: str, wording: Mapping[str, Any], answer: Answer | None) -> dict[str, Any]:
         """`answer` is of the call that was made for this one, if any was."""
         page = render(self.kind, self.dossier, [Claim(**it) for it in wording["claims"]])
-        is_for_buyer = self.kind.shape.reader == "buyer"
-        heading = "---\n\n## Notes for the seller: remove before sending" if is_for_buyer else "## About this draft"
+        heading = _LAST_PAGE.get(self.kind.shape.reader, "## About this draft")
         parts = (page.body, heading, page.warning, self._note(its_id, wording), page.sources)
         return {
             "id": its_id,
-            "deal": self.dossier.deal["id"],
+            **self.dossier.place,
             "kind": self.kind.name,
-            "title": f"{self.kind.shape.title}: {self.dossier.deal['customer']}",
+            "title": f"{self.kind.shape.title}: {self.dossier.name}",
             "role": role,
             "inputs": self.inputs,
             "asked": self.prompt.digest,

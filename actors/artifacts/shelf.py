@@ -6,9 +6,10 @@ from typing import Any
 from actors.artifacts.accounts import capped_until_us, charges, horizon_us, spend_of
 from actors.config import Config
 from ledger.errors import NotFound
-from ledger.events import ARTIFACT_STREAM, to_entry
+from ledger.events import ARTIFACT_STREAM, RESERVED, to_entry
 from ledger.store import Store
 from ledger.times import iso
+from skills.artifacts.matter import scope_of
 
 ROLE = "artifacts"
 SKILL = "write_artifact"
@@ -23,12 +24,19 @@ def shown(stored: Mapping[str, Any], whole: bool = True) -> dict[str, Any]:
 
 
 def listed(store: Store, deals: Iterable[str] | None = None) -> list[dict[str, Any]]:
-    """Oldest first."""
-    return [shown(to_entry(it).data, False) for it in store.read(ARTIFACT_STREAM, deals, ["artifact"]) if it.body]
+    """Of deals, oldest first. An agent's are shown by its own commands and pages, to those who may see them."""
+    found = store.read(ARTIFACT_STREAM, deals, ["artifact"])
+    return [shown(to_entry(it).data, False) for it in found if it.body and not it.scope.startswith(RESERVED)]
+
+
+def about(store: Store, role: str, its_id: str, kind: str) -> dict[str, Any] | None:
+    """The latest that an agent has had made about one piece of its material, unless it has been erased."""
+    found = [to_entry(it).data for it in store.read(ARTIFACT_STREAM, [scope_of(role, its_id)], ["artifact"])]
+    return next((shown(it) for it in reversed(found) if it.get("kind") == kind), None)
 
 
 def stored_as(store: Store, its_id: str, deals: Iterable[str] | None = None) -> dict[str, Any]:
-    heads = store.read(ARTIFACT_STREAM, deals, ["artifact"], body=False)
+    heads = (it for it in store.read(ARTIFACT_STREAM, deals, ["artifact"], False) if not it.scope.startswith(RESERVED))
     for found in store.find(ARTIFACT_STREAM, {it.scope: [it.key] for it in heads if it.key == its_id}):
         if not found.body:
             raise NotFound(f"Artifact {its_id} was erased with a person who has been forgotten. Ask for a new one.")

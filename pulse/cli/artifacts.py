@@ -86,12 +86,11 @@ def show(
 
 @artifacts.command()
 def kinds(as_json: Json = False) -> None:
-    """List the kinds of artifact: one for each template in the workspace's artifacts/."""
-    from actors.artifacts.catalogue import kind_of
-    from skills.artifacts.kinds import kind_names
+    """List the kinds of artifact about a deal. Each is a template in the workspace's artifacts/."""
+    from actors.artifacts.catalogue import kinds_about
+    from skills.artifacts.kinds import DEAL
 
-    config = open_reader().config
-    shapes = {name: kind_of(config, name).shape for name in kind_names(config.texts)}
+    shapes = {it.name: it.shape for it in kinds_about(open_reader().config, DEAL)}
     found = [{"kind": name, "title": it.title, "reader": it.reader} for name, it in shapes.items()]
     if as_json:
         text.show_json(found)

@@ -1,1 +1,1 @@
-"""Documents about a deal: their templates, the one model call, and the checks on what it writes."""
+"""Documents about a deal or an agent's material: templates, the one model call, and checks on what it writes."""

@@ -10,9 +10,10 @@ import orjson
 from dateutil.parser import parserinfo
 
 from ledger.record.normalise import normalise
-from skills.artifacts.dossier import Dossier, Fact
+from skills.artifacts.dossier import Fact
 from skills.artifacts.kinds import Shape
 from skills.artifacts.markdown import links, one_line
+from skills.artifacts.matter import Subject
 from skills.artifacts.quantities import quantities, unsupported
 
 MAX_CLAIM_CHARS = 600
@@ -37,10 +38,10 @@ class Checked(NamedTuple):
     dropped: dict[str, int]  # By reason. The words themselves are kept nowhere.
 
 
-def check_reply(reply: str, shape: Shape, evidence: Mapping[str, Fact], dossier: Dossier) -> Checked:
+def check_reply(reply: str, shape: Shape, evidence: Mapping[str, Fact], dossier: Subject) -> Checked:
     kept: list[Claim] = []
     dropped, counts = Counter[str](), Counter[str]()
-    names = [*dossier.names(), dossier.deal["customer"], *(it.title for it in dossier.people if it.title)]
+    names = [*dossier.names(), dossier.name, *(it.title for it in dossier.people if it.title)]
     everything = " ".join(
         [
             *names,

@@ -39,6 +39,19 @@ class Dossier(NamedTuple):
     today: str
     commerce: Mapping[str, Any]  # Computed from the price list. No prompt holds any of it.
 
+    @property
+    def name(self) -> str:
+        return str(self.deal["customer"])
+
+    @property
+    def place(self) -> dict[str, str | None]:
+        """What files an event of the artifact stream under it."""
+        return {"deal": self.deal["id"]}
+
+    def offered(self) -> dict[str, Any]:
+        """To a template."""
+        return {"deal": self.deal, "people": self.people, **self.commerce}
+
     def names(self) -> list[str]:
         named = (*(it.speaker for it in self.facts), *(it.name for it in self.people), self.deal["owner"])
         return sorted({name for name in named if name})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, ValidationInfo, field_validator
 
 from ledger.editable import Editable
 from ledger.errors import InvalidInput, Problem, did_you_mean
@@ -12,6 +12,7 @@ from ledger.record.schema import FIELDS, GROUPS
 from predicates.files import EditableFile
 
 FOLDER = "artifacts/"
+DEAL = "deal"
 MODEL_FILE = f"{FOLDER}model.yaml"
 _PARTS = re.compile(r"(---[ \t]*\n.*?\n)---[ \t]*\n(.*)", re.DOTALL)
 
@@ -31,16 +32,22 @@ class ModelSettings(Editable):
 
 class Shape(Editable):
     title: Annotated[str, Field(min_length=1, max_length=100)]
-    reader: Literal["seller", "buyer"]
+    about: str = DEAL  # Or the role whose material it is made from.
+    reader: Literal["seller", "buyer", "principal", "stakeholder"]
     purpose: str = ""
-    fields: list[str] = []  # The evidence that the model is shown.
+    fields: list[str] = []  # The evidence that the model is shown. Of an agent's material, by default all.
     sections: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], str] = {}  # What it is asked to write.
     figures: bool = True  # Whether it may repeat a figure or a date at all.
 
     @field_validator("fields")
     @classmethod
-    def _are_fields(cls, names: list[str]) -> list[str]:
-        return fields_under(names)
+    def _are_fields(cls, names: list[str], info: ValidationInfo) -> list[str]:
+        return fields_under(names) if info.data.get("about") == DEAL else names
+
+    @property
+    def is_sent_out(self) -> bool:
+        """Its body then has no marks of sources."""
+        return self.reader in ("buyer", "stakeholder")
 
 
 class Kind(NamedTuple):

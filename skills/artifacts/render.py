@@ -16,10 +16,12 @@ from ledger.record.money import plain, rounded, shown
 from ledger.record.schema import FIELDS
 from skills.artifacts.checks import Claim
 from skills.artifacts.dossier import Dossier, Fact
-from skills.artifacts.kinds import Kind, fields_under
+from skills.artifacts.kinds import DEAL, Kind, fields_under
 from skills.artifacts.markdown import Markdown, code, escaped
+from skills.artifacts.matter import Subject
 
-NAMES = ("deal", "people", "facts", "absent", "written", "cited", "quoted", "before", "quote", "products")
+_CALLS = ("facts", "absent", "written", "cited", "quoted", "before")
+_OF_A_DEAL, _OF_MATERIAL = ("deal", "people", "quote", "products"), ("about",)
 
 
 class Page(NamedTuple):
@@ -68,22 +70,23 @@ def check_template(kind: Kind) -> None:
         _compiled(kind.template)
     except TemplateSyntaxError as error:
         raise InvalidInput([Problem(f"{error.message}", kind.file, kind.lines_before + error.lineno)]) from None
-    for name in sorted(used - {*NAMES, *_JINJA.globals}):
-        hint = did_you_mean(name, NAMES) or f" There are: {', '.join(NAMES)}."
+    names = (*(_OF_A_DEAL if kind.shape.about == DEAL else _OF_MATERIAL), *_CALLS)
+    for name in sorted(used - {*names, *_JINJA.globals}):
+        hint = did_you_mean(name, names) or f" There are: {', '.join(names)}."
         raise InvalidInput([Problem(f"a template has no {name!r}.{hint}", kind.file)])
 
 
-def render(kind: Kind, dossier: Dossier, claims: Sequence[Claim] = ()) -> Page:
+def render(kind: Kind, dossier: Subject, claims: Sequence[Claim] = ()) -> Page:
     check_template(kind)
     page = _Filling(kind, dossier, claims)
-    offered = {name: getattr(page, name) for name in ("facts", "absent", "written", "cited", "quoted", "before")}
+    offered = {name: getattr(page, name) for name in _CALLS}
     try:
-        body = _compiled(kind.template).render(deal=dossier.deal, people=dossier.people, **dossier.commerce, **offered)
+        body = _compiled(kind.template).render(**dossier.offered(), **offered)
     except Exception as error:  # A template is a program, and may fail in any way.
         lines = [it.lineno or 0 for it in traceback.extract_tb(error.__traceback__) if it.filename == "<template>"]
         line = kind.lines_before + lines[-1] if lines else None
         raise InvalidInput([Problem(f"the template cannot be filled in: {error}", kind.file, line)]) from None
-    objections = dossier.deal["desk"] if "quote" in _names_in(kind.template) else []
+    objections = dossier.deal["desk"] if isinstance(dossier, Dossier) and "quote" in _names_in(kind.template) else []
     warning = f"**The deal desk has not cleared this quote.** {escaped(' '.join(objections))}" if objections else ""
     return Page("\n\n".join(it.strip("\n") for it in body.split("\n\n") if it.strip()), warning, page.sources())
 
@@ -91,7 +94,7 @@ def render(kind: Kind, dossier: Dossier, claims: Sequence[Claim] = ()) -> Page:
 class _Filling:
     """What a template can call."""
 
-    def __init__(self, kind: Kind, dossier: Dossier, claims: Sequence[Claim]) -> None:
+    def __init__(self, kind: Kind, dossier: Subject, claims: Sequence[Claim]) -> None:
         self._shape, self._dossier, self._claims = kind.shape, dossier, claims
         self._by_key = {fact.key: fact for fact in dossier.facts}
         self._numbers: dict[str, int] = {}
@@ -101,13 +104,13 @@ class _Filling:
         """What is known to be so."""
         return [
             fact
-            for name in fields_under(names)
+            for name in self._fields(names)
             for fact in self._dossier.facts
             if fact.field == name and fact.value not in (None, False) and side in (None, fact.side)
         ]
 
     def absent(self, *names: str) -> list[Fact]:
-        return [it for it in self._dossier.facts if it.field in fields_under(names) and it.value in (None, False)]
+        return [it for it in self._dossier.facts if it.field in self._fields(names) and it.value in (None, False)]
 
     def written(self, section: str) -> list[Markdown]:
         if section not in self._shape.sections:
@@ -116,21 +119,20 @@ class _Filling:
         for claim in (it for it in self._claims if it.section == section):
             marked = f"{escaped(claim.text)} {self._marks(claim.cites)}"
             self._written[marked] = None
-            found.append(Markdown(marked) if self._shape.reader == "seller" else escaped(claim.text))
+            found.append(escaped(claim.text) if self._shape.is_sent_out else Markdown(marked))
         return found
 
     def cited(self, fact: Fact, text: str | None = None) -> Markdown:
         """Its value, or the text given, with the number of its source."""
-        is_day = FIELDS[fact.field].kind in ("day", "deadline")
-        words = escaped(text if text is not None else day(fact.value) if is_day else fact.value)
+        words = escaped(text if text is not None else day(fact.value) if self._is_day(fact) else fact.value)
         if not fact.key:
             return Markdown(f"{words} (from the CRM, unattested)")
         mark = self._marks([fact.key])
-        return Markdown(f"{words} {mark}".strip()) if self._shape.reader == "seller" else words
+        return words if self._shape.is_sent_out else Markdown(f"{words} {mark}".strip())
 
     def quoted(self, fact: Fact) -> Markdown:
         """With who said it. Only words that were spoken get quotation marks."""
-        if not fact.key or FIELDS[fact.field].kind in ("day", "deadline"):
+        if not fact.key or self._is_day(fact):
             return self.cited(fact)
         who = f"{fact.speaker}{', our view' if fact.side == 'seller' else ''}" if fact.speaker else ""
         words = f"“{fact.value}”" if fact.quote == fact.value else fact.value
@@ -147,9 +149,15 @@ class _Filling:
     def sources(self) -> str:
         lines = [f"{n}. {self._source(self._by_key[key])}" for key, n in self._numbers.items()]
         parts = ["### Sources", "\n".join(lines)] if lines else []
-        if self._written and self._shape.reader == "buyer":
+        if self._written and self._shape.is_sent_out:
             parts[:0] = ["### Written by the model", "\n".join(f"- {it}" for it in self._written)]
         return "\n\n".join(parts)
+
+    def _fields(self, names: Sequence[str]) -> Sequence[str]:
+        return fields_under(names) if self._shape.about == DEAL else names
+
+    def _is_day(self, fact: Fact) -> bool:
+        return self._shape.about == DEAL and FIELDS[fact.field].kind in ("day", "deadline")
 
     def _marks(self, keys: Sequence[str]) -> str:
         numbers = sorted(self._numbers.setdefault(key, len(self._numbers) + 1) for key in keys)
@@ -162,4 +170,4 @@ class _Filling:
         else:
             value = "absent" if fact.value in (None, False) else "confirmed" if fact.value is True else fact.value
             what = Markdown(f"{code(fact.field)} {value}")
-        return f"{escaped(who)}: {what} ({code(fact.key or '')})"
+        return f"{escaped(who)}{': ' * bool(who)}{what} ({code(fact.key or '')})"
