@@ -69,7 +69,9 @@ def hold_strays(fence: Fence, destinations: Collection[str]) -> None:
 
 def review(store: Store, keys: Collection[str], state: State, now_us: int) -> int:
     """A person's answer. A row that is being sent at this moment is left alone."""
-    change = outbox.update().where(outbox.c.state.in_((*NEEDS_A_PERSON, "pending")), outbox.c.key == sa.bindparam("id"))
+    # Not IN, which SQLAlchemy refuses in a statement that is run for several rows.
+    is_waiting = sa.or_(*(outbox.c.state == it for it in (*NEEDS_A_PERSON, "pending")))
+    change = outbox.update().where(is_waiting, outbox.c.key == sa.bindparam("id"))
     change = change.values(state=state, due_us=now_us, attempts=0)
     with transaction(store.engine) as connection:
         return connection.execute(change, [{"id": key} for key in keys]).rowcount if keys else 0

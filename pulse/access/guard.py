@@ -126,20 +126,22 @@ class Guard:
         if known := [it for own, it in self._programs.items() if compare_digest(own, token.encode("latin-1"))]:
             return known[0]
         self._throttle.check(address_of(request), now_us())
-        if not (viewer := await self._identify(token, "token")) and keys.SECRET.fullmatch(token):
+        if not (viewer := await self._identify(request, token, "token")) and keys.SECRET.fullmatch(token):
             self._throttle.note_failure(address_of(request), token, now_us())
         return viewer
 
     async def _by_cookie(self, request: Request) -> Viewer | None:
         session = request.cookies.get(cookie_name(request))
-        if viewer := await self._identify(session, "session") if session else None:
+        if viewer := await self._identify(request, session, "session") if session else None:
             request.state.session = session
         return viewer
 
-    async def _identify(self, secret: str, kind: Kind) -> Viewer | None:
+    async def _identify(self, request: Request, secret: str, kind: Kind) -> Viewer | None:
         store, team, key = self._reader.store, self._reader.config.policy.team, (secret, kind)
+        # Whoever is watching does not wait for a database that hangs.
+        read = self.app.state.monitor.read if key in self._watching and request.method in READING else asyncio.to_thread
         try:
-            viewer = await asyncio.to_thread(keys.identify, store, team, secret, kind, now_us())
+            viewer: Viewer | None = await read(lambda: keys.identify(store, team, secret, kind, now_us()))
         except Unavailable:
             seen_us, viewer = self._watching.get(key, (0, None))
             if seen_us < now_us() - WATCHING_US:

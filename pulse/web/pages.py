@@ -10,6 +10,7 @@ from pulse.web import (
     pipeline,
     pipeline_csv,
     signin,
+    supervisor,
 )
 from pulse.web.flashes import Flashes
 
@@ -20,6 +21,7 @@ MODULES = (
     pipeline,
     pipeline_csv,
     signin,
+    supervisor,
 )
 
 
@@ -27,4 +29,6 @@ def add_pages(app: FastAPI, monitor: Monitor) -> None:
     app.state.monitor, app.state.flashes = monitor, Flashes()
     for module in MODULES:
         app.include_router(module.routes)
+    if monitor.may_kill:
+        app.include_router(supervisor.demo_routes)
     app.state.audiences = navigation.audiences(app)

@@ -3,8 +3,9 @@ import pytest
 from ledger.store import Store
 from pulse.monitoring.monitor import Monitor
 from pulse.reloading import Minder
+from tests.support.browser import HostedAgents
 from tests.support.deals import Bench
-from tests.support.troubles import FakeAgents, make_trouble
+from tests.support.troubles import crew_of, make_trouble
 
 
 @pytest.fixture
@@ -18,4 +19,6 @@ def bench(tmp_path):
 
 @pytest.fixture
 def monitor(bench):
-    return Monitor(Minder(None, bench.reader, FakeAgents(bench.host)))
+    agents = HostedAgents(bench)
+    agents.reported["actors"] = crew_of(bench.host)
+    return Monitor(Minder(None, bench.reader, agents))

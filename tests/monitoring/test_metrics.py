@@ -13,6 +13,7 @@ from actors.batches import Batch
 from ledger.errors import Unavailable
 from tests.support.commands import ROOT, need
 from tests.support.deals import admitted, crm
+from tests.support.troubles import silence
 
 FOLDER = ROOT / "deploy" / "monitoring"
 RULES = [rule for group in YAML(typ="safe").load(FOLDER / "alerts.yaml")["groups"] for rule in group["rules"]]
@@ -94,7 +95,7 @@ def test_what_cannot_be_read_is_left_out_and_not_given_as_zero(monitor, monkeypa
         raise Unavailable("The ledger failed.")
 
     monkeypatch.setattr("pulse.monitoring.monitor.of_ledger", refuse)
-    monitor.minder.agents.is_silent = True
+    monitor.minder.agents.status = silence
     found = {it.name: it.value for it in samples(scrape(monitor))}
     assert [found[f"pulse_{it}"] for it in ("ready", "database_up", "supervisor_up")] == [0, 0, 0]
     assert not found.keys() & {"pulse_dead_letters", "pulse_escalated", "pulse_failovers_total", "pulse_standbys"}

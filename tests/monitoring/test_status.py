@@ -9,15 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from actors.batches import Batch
-from ledger import tallies
+from ledger import outbox, tallies
 from ledger.times import now_us
 from pulse import status
 from pulse.ingest.inbox import Inbox, InboxCount, leaving
 from pulse.monitoring import monitor as monitoring
 from pulse.monitoring.history import Followers, History
+from pulse.queues import review_messages
 from supervisor.failovers import Failovers, Loss
 from tests.support.deals import Bench, admitted, crm, heartbeat, through, today
-from tests.support.troubles import make_trouble
+from tests.support.troubles import crew_of, make_trouble, silence
 
 
 def test_the_ledger_gives_the_same_account_on_either_database(store):
@@ -32,6 +33,13 @@ def test_the_ledger_gives_the_same_account_on_either_database(store):
     (known,) = store.read("deal", ["acme"], ["deal"])
     unknown = {("acme", "other"), ("other", known.key)}
     assert tallies.absent(store, "deal", [*unknown, ("acme", known.key)]) == unknown
+
+
+def test_several_messages_are_retried_at_once_on_either_database(store):
+    make_trouble(Bench(store).host)
+    assert review_messages(store, None, "pending", now_us()) == 2
+    assert review_messages(store, ["hook", "reply"], "dropped", now_us()) == 2
+    assert outbox.counts(store) == {"pending": 1}
 
 
 def test_every_query_of_events_is_narrowed_by_an_index(bench):
@@ -89,8 +97,9 @@ def test_a_hung_database_costs_one_thread_and_the_actors_are_still_listed(monito
 def test_writes_show_in_the_history_and_a_silent_follower_falls_behind(monitor, bench):
     async def watch():
         bench.host.finish()
+        monitor.minder.agents.reported["actors"] = crew_of(bench.host)
         await monitor.sample()
-        monitor.minder.agents.is_silent = True
+        monitor.minder.agents.status = silence
         await monitor.minder.router.send(Batch(admitted([crm(deal="dry")]), "test", dry_run=True))
         await monitor.sample()
         await monitor.minder.router.send(Batch(admitted(through("G1")), "test"))

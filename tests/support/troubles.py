@@ -1,4 +1,4 @@
-"""A ledger with one of everything that an operator has to see, and a stand-in for the actors on Ray."""
+"""A ledger with one of everything that an operator has to see."""
 
 import json
 from contextlib import suppress
@@ -48,31 +48,19 @@ def make_trouble(host):
     store.append(store.take(ARTIFACT_STREAM, [0]), [Append(0, call, "test")], at_us)
 
 
-class FakeAgents:
-    """Its writers are a Host's."""
+def crew_of(host):
+    """As the supervisor would list them."""
+    own = {"role": "supervisor", "pid": 100, "state": "active", "epoch": 1, "partitions": [], "brief_version": 1}
+    writers = [
+        own
+        | {"role": it.role, "pid": pid, "slot": 0, "partitions": it.handle.partitions}
+        | {"deals_in_memory": len(it.writer.scopes), "records_behind": 0, "followed": dict(it.writer.followed)}
+        for pid, it in enumerate([host.shard, host.coach], 101)
+    ]
+    standby = {"role": "deal-health", "pid": 103, "state": "standby", "slot": None, "partitions": [], "followed": {}}
+    return [own, *writers, standby]
 
-    def __init__(self, host):
-        self.host, self.is_silent, self.escalation = host, False, None
 
-    async def status(self):
-        if self.is_silent:
-            raise Silent("The supervisor is not answering. Try again shortly.")
-        own = {"role": "supervisor", "pid": 100, "state": "active", "epoch": 1, "partitions": [], "brief_version": 1}
-        writers = [
-            own
-            | {"role": it.role, "pid": pid, "slot": 0, "partitions": it.handle.partitions}
-            | {"deals_in_memory": len(it.writer.scopes), "records_behind": 0, "followed": it.writer.followed}
-            for pid, it in enumerate([self.host.shard, self.host.coach], 101)
-        ]
-        standby = own | {"role": "deal-health", "pid": 103, "state": "standby", "epoch": None, "brief_version": None}
-        troubles = {"failovers": 0, "vacancies": [], "escalation": self.escalation, "database_trouble": None}
-        return {"ready": True, "run": "fake", "config": None, "actors": [own, *writers, standby], **troubles}
-
-    async def resume(self):
-        self.escalation = None
-
-    async def to_workspace(self, batches):
-        return self.host.keeper.submit(batches)
-
-    async def to_shard(self, lane, batches):
-        return (self.host.shard if lane[0] == DEAL_STREAM else self.host.coach).submit(batches)
+async def silence():
+    """In the place of the supervisor's `status`."""
+    raise Silent("The supervisor is not answering. Try again shortly.")

@@ -42,6 +42,11 @@ ROUTES = {
     "GET /forecast": SALES,
     "GET /v1/forecast": SALES,
     "POST /signout": ALL,
+    "GET /supervisor": "operator",
+    "POST /supervisor/resume": "operator",
+    "POST /supervisor/outbox/retry": "operator",
+    "POST /supervisor/outbox/drop": "operator",
+    "POST /supervisor/dead-letters/retry": "operator",
 }
 
 
