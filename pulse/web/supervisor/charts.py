@@ -27,12 +27,19 @@ def trends(samples: Sequence[Sample], zone: ZoneInfo) -> list[Trend]:
         return []
     times, last = [_local(it.at_us, zone) for it in samples], samples[-1]
     span = [_local(min(samples[0].at_us, last.at_us - _LEAST_SPAN_US), zone), times[-1]]
+    tick_ms = 60_000 if last.at_us - samples[0].at_us < 300_000_000 else 300_000
 
     def over_time(*traces: Figure, least: float = 4) -> Figure:
         """`least` keeps an idle chart from showing fractions of an event."""
         top = max([least, *(it for trace in traces for it in trace["y"] if it)])
         layout = {
-            "xaxis": {"type": "date", "range": span, "nticks": 4, "tickformat": "%H:%M", "hoverformat": "%H:%M:%S"},
+            "xaxis": {
+                "type": "date",
+                "range": span,
+                "dtick": tick_ms,
+                "tickformat": "%H:%M",
+                "hoverformat": "%H:%M:%S",
+            },
             "yaxis": {"range": [-top / 50, top * 1.1], "nticks": 4, "exponentformat": "SI"},
             "showlegend": False,
             "hovermode": "x unified",
@@ -45,7 +52,11 @@ def trends(samples: Sequence[Sample], zone: ZoneInfo) -> list[Trend]:
 
     def dots(name: str, field: str, colour: str) -> Figure:
         found = [(at, value) for at, it in zip(times, samples, strict=True) if (value := getattr(it, field))]
-        points = {"x": [at for at, _ in found], "y": [round(value * 1000, 1) for _, value in found]}
+        points = {
+            "cliponaxis": False,
+            "x": [at for at, _ in found],
+            "y": [round(value * 1000, 1) for _, value in found],
+        }
         return {
             "name": name,
             "mode": "markers",
