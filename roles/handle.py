@@ -8,6 +8,7 @@ import structlog
 from sqlalchemy import Connection
 
 from ledger import cache, erasure, tallies
+from ledger.books import Books
 from ledger.errors import Fenced, PulseError
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, Event, Stored, make_event, partition_of, stream_of
 from ledger.store import Append, Lease, Message, Store
@@ -63,6 +64,10 @@ class Handle:
     def positions(self) -> dict[int, int]:
         """As the ledger has them, which counts a commit of unknown outcome."""
         return {partition: head.position for partition, head in self._store.check(self._lease).items()}
+
+    @property
+    def books(self) -> Books:
+        return Books(self._store, lambda types: self.require("read", types))
 
     def holds(self, scope: str) -> bool:
         return partition_of(self._lease.stream, scope) in self._lease.heads

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from actors.batches import Receipt
 from ledger.editable import Editable
-from ledger.events import Entry, to_entry
+from ledger.events import Entry
 from ledger.outbox import Row
 from ledger.record.variables import Type, Variable
 from ledger.store import Store
@@ -114,11 +114,11 @@ class Agent:
 
     def read(self, *types: str, scopes: Iterable[str] | None = None) -> list[Entry]:
         """Of one role, in ledger order within each scope. Erased events are left out."""
-        return [to_entry(it) for it in self.handle.read(types, scopes) if it.body]
+        return self.handle.books.read(*types, scopes=scopes)
 
     def since(self, kind: str, at_us: int) -> list[Entry]:
         """In ledger order."""
-        return [to_entry(it) for it in sorted(self.handle.since(kind, at_us)) if it.body]
+        return self.handle.books.since(kind, at_us)
 
     def escalations(self, values: Mapping[str, Any], about: str, says: str, **data: Any) -> list[Fact]:
         """One for each of the brief's `escalates` that these values make true. `about` makes it once only."""
