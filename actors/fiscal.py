@@ -64,6 +64,9 @@ class FiscalYear(Editable):
         year, months_in = divmod(period.first - self._offset, 12)
         return f"FY{year + self._years_ahead}" + f"-Q{months_in // 3 + 1}" * (period.span == 3)
 
+    def title(self, period: Period) -> str:
+        return f"{period.first_day:%b %Y}" if period.span == 1 else self.name(period).replace("-", " ")
+
     @property
     def _offset(self) -> int:
         return get_args(Month).index(self.starts)

@@ -23,7 +23,9 @@ def build(workspace: Workspace, deals: int) -> None:
     """It leaves the records and the board up to date."""
     workspace.create()
     now = datetime.now(UTC)
-    (workspace.home / SETTINGS).write_text(pipeline.settings(shipped_texts()[SETTINGS], now.year))
+    shipped = shipped_texts()
+    for replaced in workspace.adopt(shipped | {SETTINGS: pipeline.settings(shipped[SETTINGS], now.year)}):
+        replaced.unlink()
     with closing(Store(workspace.url)) as store:
         host = Host(store, workspace.next_config(store))
         for start in range(len(deal_lengths(store)), deals, _DEALS_A_BATCH):

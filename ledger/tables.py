@@ -66,6 +66,18 @@ records = sa.Table(
 # Text that sorts by code point on both databases, as it does in Python.
 _PLAIN = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
+
+def _sortable() -> list[sa.Column[Any]]:
+    kinds: dict[str, Any] = {
+        "currency": _PLAIN,
+        "amount": sa.Double,
+        "risk": sa.Integer,
+        "close": _PLAIN,
+        "name": _PLAIN,
+    }
+    return [sa.Column(name, kind, nullable=False) for name, kind in kinds.items()]
+
+
 # The board: a cache of how each deal stands, for pages that may not read every deal. See ledger/board/.
 board = sa.Table(
     "board",
@@ -81,11 +93,7 @@ board = sa.Table(
     sa.Column("band", sa.Integer, nullable=False),
     sa.Column("stage", sa.Integer, nullable=False),
     sa.Column("owner", _PLAIN, nullable=False),
-    sa.Column("currency", _PLAIN, nullable=False),
-    sa.Column("amount", sa.Double, nullable=False),
-    sa.Column("risk", sa.Integer, nullable=False),
-    sa.Column("close", _PLAIN, nullable=False),
-    sa.Column("name", _PLAIN, nullable=False),
+    *_sortable(),
     sa.Column("tags", sa.Text, nullable=False),
     sa.Column("sums", sa.Text, nullable=False),
     sa.Column("shown", sa.Text, nullable=False),
@@ -101,13 +109,16 @@ def _cell() -> list[sa.Column[Any]]:
     return [sa.Column(name, kind, primary_key=True, autoincrement=False) for name, kind in kinds.items()]
 
 
-# Which deals have a tag...
+# Which deals have a tag, with all that it takes to sort them...
 board_tags = sa.Table(
     "board_tags",
     metadata,
     *_cell(),
     sa.Column("deal", _PLAIN, primary_key=True),
-    sa.Column("amount", sa.Double, nullable=False),
+    *_sortable(),
+    # For a word: all of the deal's, and how many letters this one shares with the one before it.
+    sa.Column("words", sa.Text, nullable=False),
+    sa.Column("shared", sa.Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 

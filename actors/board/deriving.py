@@ -23,6 +23,7 @@ from predicates.standing import BANDS, facts_of, judged, snoozes
 
 _WEIGHTS = {"high": 10_000, "medium": 100, "low": 1}
 _ATTRIBUTES = ("name", "owner", "amount", "currency", "close_date", "crm_stage")
+_WORDS = 60
 _KEY_CHARACTERS = 200  # An entry of a PostgreSQL index holds 2,700 bytes.
 # A namespace is absent, whatever else is known in it, if one of these is.
 _DECISIVE = {
@@ -68,7 +69,7 @@ def row_of(
         name=tags.plain(shown["name"] or blank.deal)[:60],
         shown=canonical(shown),
     )
-    listed = [tags.was(shown["was"])] * (shown["was"] != shown["now"])
+    listed = [ALL, *[tags.was(shown["was"])] * (shown["was"] != shown["now"])]
     sums: list[tuple[str, int]] = []
     if row.state != "gone":
         listed += [*_tags(shown), *_forecast_tags(shown, year), *_people_tags(shown)]
@@ -126,11 +127,10 @@ def _change(facts: Facts, then: Facts | None, then_us: int) -> dict[str, Any]:
 
 
 def _tags(shown: dict[str, Any]) -> Iterator[str]:
-    yield ALL
     yield from [tags.AT_RISK] * bool(shown["risks"])
     yield from map(tags.risk, shown["risks"])
-    names = " ".join(filter(None, (shown["name"], shown["company"], shown["id"])))
-    yield from (WORD + word for word in tags.words_of(names))
+    names = " ".join(filter(None, (shown["id"], shown["company"], shown["name"])))
+    yield from (WORD + word for word in tags.words_of(names)[:_WORDS])
 
 
 def _forecast_tags(shown: dict[str, Any], year: FiscalYear) -> Iterator[str]:

@@ -13,6 +13,7 @@ from actors.board.outlook import Outlook, outlook_at, rules_digest
 from actors.board.upkeep import BROKEN
 from actors.config import Config
 from ledger.board import queries, rows
+from ledger.board.paging import Order, page
 from ledger.board.queries import LIVE, Page, Place, Selection
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import DEAL_STREAM, PARTITIONS
@@ -39,7 +40,7 @@ class Board:
     def page(
         self, of: Selection, sort: str = "amount", descending: bool = True, after: Place | None = None, size: int = 50
     ) -> Page:
-        return queries.page(self.connection, of, sort, descending, after, size)
+        return page(self.connection, of, Order(sort, descending, after, size))
 
     def totals(self, of: Selection, *by: str) -> dict[Any, queries.Total]:
         return queries.totals(self.connection, of, *by)
@@ -142,7 +143,8 @@ def board_of(store: Store, config: Config, now_us: int, patience_s: float = PATI
             missing = sum(max(0, head.position - reached.get(it, 0)) for it, head in heads.items())
             if not (polls_left and 0 < missing <= _FEW_EVENTS):
                 every = range(PARTITIONS[DEAL_STREAM])
-                is_behind = bool(missing or rows.out_of_date(connection, every, outlook.digest, now_us - _GRACE_US, 1))
+                stale = rows.out_of_date(connection, every, outlook.digest, now_us - _GRACE_US, 1)
+                is_behind = bool(missing or stale) or rows.is_torn(connection)
                 yield Board(connection, config, outlook, is_behind)
                 return
         time.sleep(_POLL_S)

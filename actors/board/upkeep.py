@@ -82,7 +82,11 @@ class Upkeep:
     def was_deleted(self) -> bool:
         """Since this writer last looked."""
         with reading(self._store.engine) as connection:
-            known, self._marks = self._marks, rows.marks(connection)
+            marks, is_torn = rows.marks(connection), rows.is_torn(connection)
+        if is_torn:
+            with self._handle.holding() as connection:
+                rows.wipe(connection)
+        known, self._marks = self._marks, {} if is_torn else marks
         if known is None:
             left = {it: Mark(position, self._lister.digest) for it, position in self._taken_at.items()}
             self._whole = {it for it, mark in left.items() if not mark.position or self._marks.get(it) == mark}
@@ -101,7 +105,9 @@ class Upkeep:
                 )
             found = recorded(self._store, self._config.rules, lengths={it: stale[it] for it in stale.keys() - made})
             made |= {row.deal: row for row in self._lister.of_records(list(found), outlook)}
-        moved = self._marks_moved(touched, backlog)
+        # Even a partition that is far behind gets a mark, so that its writer can tell if the board is deleted.
+        moved = {it: Mark(0, "") for it in self._taken_at if it not in (self._marks or ())}
+        moved |= self._marks_moved(touched, backlog)
         if made or moved:
             with self._handle.holding() as connection:
                 rows.save(connection, list(made.values()))

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import orjson
 import sqlalchemy as sa
 
 from ledger.database import insert_rows
-from ledger.tables import board, board_marks, board_tags, board_totals
+from ledger.tables import BOARD, board, board_marks, board_tags, board_totals
 
 WORD = "word:"  # Tags for search. They have no totals.
 EVERYONE = "*"  # Before a tag, in the totals over all owners.
@@ -60,11 +62,24 @@ def save(connection: sa.Connection, rows: Sequence[Row]) -> None:
     new, old = [it for it in rows if it.deal not in same], [it for it in stored.values() if it.deal not in same]
     _delete(connection, board, ["deal"], [(it.deal,) for it in old])
     had, has = set(_listings(old)), set(_listings(new))
-    _delete(connection, board_tags, _TAG_KEY, [it[:-1] for it in had - has])
+    _delete(connection, board_tags, _TAG_KEY, [it[: len(_TAG_KEY)] for it in had - has])
     for table, added in ((board, list(map(tuple, new))), (board_tags, sorted(has - had))):
         if added:
             insert_rows(connection, table, added)
     _move_totals(connection, old, new)
+
+
+def is_torn(connection: sa.Connection) -> bool:
+    """Someone has emptied some of the tables and not the others. Every row has a tag."""
+    firsts = (sa.select(key).order_by(key).limit(1) for key in (board.c.deal, board_tags.c.tag, board_totals.c.tag))
+    return len(set(connection.execute(sa.select(*(it.scalar_subquery().is_(None) for it in firsts))).one())) > 1
+
+
+def wipe(connection: sa.Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"LOCK TABLE {', '.join(it.name for it in BOARD)} IN EXCLUSIVE MODE")
+    for table in BOARD:
+        connection.execute(table.delete())
 
 
 def marks(connection: sa.Connection) -> dict[int, Mark]:
@@ -99,11 +114,24 @@ def _content(row: Row) -> Key:
 
 def _listings(rows: Iterable[Row]) -> Iterator[Key]:
     for row in rows:
-        for tag in filter(None, row.tags.split("\n")):
-            if tag.startswith(WORD):
-                yield tag, "", 0, 0, "", row.deal, 0.0
-            else:
-                yield tag, row.state, row.band, row.stage, row.owner, row.deal, row.amount
+        about = (
+            row.state,
+            row.band,
+            row.stage,
+            row.owner,
+            row.deal,
+            row.currency,
+            row.amount,
+            row.risk,
+            row.close,
+            row.name,
+        )
+        every = sorted(filter(None, row.tags.split("\n")))
+        yield from ((tag, *about, "", 0) for tag in every if not tag.startswith(WORD))
+        words = [tag.removeprefix(WORD) for tag in every if tag.startswith(WORD)]
+        together = " ".join(["", *words])
+        for before, word in pairwise(["", *words]):
+            yield WORD + word, *about, together, len(commonprefix([before, word]))  # noqa: RUF071 (not paths)
 
 
 def _cells(row: Row) -> Iterator[Key]:

@@ -14,7 +14,7 @@ from pulse.reading import Reader
 from pulse.web.visits import Visiting, page_routes
 
 routes = page_routes()
-_BARS = (("won", "Won", "good"), ("commit", "Commit", "series-1"), ("best_case", "Best case", "series-soft"))
+_BARS = (("won", "Won", "good"), ("commit", "Commit", "series-2"), ("best_case", "Best case", "series-1"))
 _CHARTED = 12
 
 
@@ -40,6 +40,7 @@ def forecast_page(visit: Visiting, period: str = "", manager: str = "", rep: str
         spans={name: year.name(year.around(month, span)) for name, span in SPANS.items()},
         managers=board.managers(),
         reps=reps,
+        titled={year.name(it): year.title(it) for it in map(chosen.shifted, (-1, 0, 1))}.get,
         figure=total and _figure(total),
     )
 
@@ -83,7 +84,7 @@ def _figure(total: dict[str, Any]) -> dict[str, Any] | None:
     shared = {"y": list(lines), "hovertemplate": "%{fullData.name}: %{x:,.0f}<extra></extra>"}
     bar, tick = (
         {"type": "bar", "orientation": "h"},
-        {"symbol": "line-ns", "size": 22, "line": {"width": 3, "color": "var(--text)"}},
+        {"symbol": "line-ns", "size": 13, "line": {"width": 3, "color": "var(--text)"}},
     )
     data = [
         shared

@@ -8,7 +8,8 @@ from fastapi import Depends, Response
 
 from actors.board import flow
 from actors.board.looking import board_of
-from ledger.board.queries import MATCHES_TOTALLED, Total
+from ledger.board.paging import MATCHES_TOTALLED
+from ledger.board.queries import Total
 from ledger.record.params import STAGES
 from ledger.times import now_us
 from predicates.standing import BANDS

@@ -10,7 +10,8 @@ from actors.board import tags
 from actors.board.flow import CHANGED, STANDINGS, label
 from actors.board.looking import Board
 from actors.forecast.report import period_of
-from ledger.board.queries import ALL, LIVE, SORTS, Place, Selection
+from ledger.board.paging import SORTS
+from ledger.board.queries import ALL, LIVE, Place, Selection
 from ledger.errors import InvalidInput, Problem, did_you_mean
 from ledger.record.params import STAGES
 from predicates.standing import BANDS
@@ -70,9 +71,9 @@ class Choices:
         quarter, (kind, _, subject) = period_of(config, None, board.outlook.now_us), self.show.partition(":")
         periods = [*((it, quarter) for it in _OF_PERIODS), ("closes", quarter.shifted(1))]
         found = {"": "Everything", "changed": "Changed since last week", tags.UNDATED: "No close date"}
-        found |= {f"{it}:{year.name(period)}": _OF_PERIODS[it].format(year.name(period)) for it, period in periods}
+        found |= {f"{it}:{year.name(period)}": _OF_PERIODS[it].format(year.title(period)) for it, period in periods}
         if kind in _OF_PERIODS:
-            found[self.show] = _OF_PERIODS[kind].format(year.name(period_of(config, subject, board.outlook.now_us)))
+            found[self.show] = _OF_PERIODS[kind].format(year.title(period_of(config, subject, board.outlook.now_us)))
         if self.show in CHANGED:
             found[self.show] = f"Was {label(STANDINGS[CHANGED.index(self.show)]).lower()} last week"
         risks = [it.shape.id for it in config.rules.flags if it.shape.kind == "risk"]

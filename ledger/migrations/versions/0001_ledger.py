@@ -131,11 +131,12 @@ def _create_board() -> None:
         return [sa.Column(it, kinds[it], nullable=False, primary_key=are_key, autoincrement=False) for it in kinds]
 
     cell = {"state": plain, "band": sa.Integer, "stage": sa.Integer, "owner": plain}
+    sortable = {"currency": plain, "amount": sa.Double, "risk": sa.Integer, "close": plain, "name": plain}
     op.create_table(
         "board",
         *columns(True, deal=plain),
         *columns(False, partition=sa.Integer, length=sa.Integer, rules=sa.Text, world=plain, until_us=sa.BigInteger),
-        *columns(False, **cell, currency=plain, amount=sa.Double, risk=sa.Integer, close=plain, name=plain),
+        *columns(False, **cell, **sortable),
         *columns(False, tags=sa.Text, sums=sa.Text, shown=sa.Text),
         sa.Index("board_world", "partition", "world"),
         sa.Index("board_until", "partition", "until_us"),
@@ -145,7 +146,7 @@ def _create_board() -> None:
     op.create_table(
         "board_tags",
         *columns(True, tag=plain, **cell, deal=plain),
-        *columns(False, amount=sa.Double),
+        *columns(False, **sortable, words=sa.Text, shared=sa.Integer),
         sqlite_with_rowid=False,
     )
     op.create_table(
