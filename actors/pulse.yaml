@@ -48,7 +48,7 @@ slack: null
 #   scouts: {enabled: false, signal-scout: false, backlog-sentinel: false, pipeline-watcher: false,
 #            reuse-scout: false, intake-triage: false}
 #   sources:
-#     files: [mail]
+#     files: [~/ring/mail]
 #     graph: {tenant: seller.example, client_id: 0f6c..., secret_from: GRAPH_CLIENT_SECRET, user: noor@seller.example}
 #     azure_devops: {url: "https://dev.azure.com/seller", project: Acme, token_from: AZURE_DEVOPS_TOKEN}
 #     github: {organisation: seller, token_from: GITHUB_TOKEN}

@@ -110,7 +110,7 @@ class Runner:
         self.handle.require("submit", {it.type for it in facts})
         if not self._send:
             raise PulseError("Only a short-lived agent submits. A peer writes its own events, which others follow.")
-        events = [event_of(it, self.role, self.role, self.handle.clock_us()) for it in facts]
+        events = [event_of(it, self.role, it.data.get("source", self.role), self.handle.clock_us()) for it in facts]
         return self._send(Batch(events, self.role, first_wins=True)) if events else Receipt()
 
 

@@ -76,6 +76,11 @@ def _read(path: Path, job: Job, among_others: bool) -> None:
 def read_content(data: bytes, file: str, job: Job, among_others: bool = False, path: Path | None = None) -> None:
     """`file` is only a name. With no `path`, as for an upload, no other file is opened."""
     options, suffix = job.options, PurePath(file).suffix.lower()
+    if suffix in (".eml", ".mbox"):
+        from pulse.ingest.mail import read_saved_mail
+
+        read_saved_mail(data, path, file, job)
+        return
     if is_packed(data):
         from pulse.ingest.crm_files import read_packed
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ledger.errors import PulseError
-from ledger.signals import opaque_id
+from ledger.signals import Scout, opaque_id
 from ledger.times import DAY_US
 from skills.ring import dataverse, folders, github
 from skills.ring.cast import is_under
@@ -33,15 +33,23 @@ class Beat:
     """One sweep's view of the sources. `clients` closes them afterwards."""
 
     settings: RingSettings
-    home: Path  # Relative folders are under it.
     zone: tzinfo
     pace: Pace
     now_us: int
     clients: ExitStack
 
-    def microsoft_365(self) -> Iterator[Unit]:
+    def units(self, scout: Scout) -> Iterator[Unit]:
+        return {
+            "signal-scout": self._microsoft_365,
+            "backlog-sentinel": self._backlog,
+            "pipeline-watcher": self._pipeline,
+            "reuse-scout": self._code,
+            "intake-triage": self._intake,
+        }[scout]()
+
+    def _microsoft_365(self) -> Iterator[Unit]:
         for n, name in enumerate(self.settings.sources.files, 1):
-            folder = self.home / Path(name).expanduser()
+            folder = Path(name).expanduser()
             calendars = partial(
                 folders.read_calendar_folder, folder, self.zone, self.now_us - self._back_us, self.now_us
             )
@@ -59,17 +67,17 @@ class Beat:
             yield Unit("transcripts", ["transcripts", it.user], partial(self._teams.transcripts, it.user))
         yield from self._channels(it.channels)
 
-    def backlog(self) -> Iterator[Unit]:
+    def _backlog(self) -> Iterator[Unit]:
         if it := self.settings.sources.azure_devops:
             service = self.clients.enter_context(devops(it, self.pace))
             read = partial(read_revisions, service, it, self.pace, self._back_us, self.now_us)
             yield Unit("work items", ["revisions", it.url, it.project], read)
 
-    def pipeline(self) -> Iterator[Unit]:
+    def _pipeline(self) -> Iterator[Unit]:
         if it := self.settings.sources.dataverse:
             yield self._table("opportunities", it, dataverse.opportunities(it), it.territory)
 
-    def code(self) -> Iterator[Unit]:
+    def _code(self) -> Iterator[Unit]:
         if it := self.settings.sources.github:
             service = self.clients.enter_context(github.github(it, self.pace))
             found = github.repositories(service, it.organisation)
@@ -78,7 +86,7 @@ class Beat:
                 read = github.Repository(service, row, self._back_us, self.now_us).read
                 yield Unit(f"repository {row['name']}", ["repository", it.url, row["id"]], read)
 
-    def intake(self) -> Iterator[Unit]:
+    def _intake(self) -> Iterator[Unit]:
         intake = self.settings.intake
         units = [self._mail(f"mailbox {n}", user, "inbox") for n, user in enumerate(intake.mailboxes, 1)]
         units += self._channels(intake.channels)
@@ -86,7 +94,7 @@ class Beat:
             settings = _given(self.settings.sources.dataverse, "dataverse")
             units.append(self._table(f"form {form.table}", settings, dataverse.submissions(form), []))
         yield from (it._replace(read=partial(_requests, it.read, None)) for it in units)
-        for it in self.backlog() if intake.areas else ():
+        for it in self._backlog() if intake.areas else ():
             yield Unit("backlog areas", [*it.identity, intake.areas], partial(_requests, it.read, intake.areas))
 
     def _mail(self, label: str, user: str, folder: str) -> Unit:

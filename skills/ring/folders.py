@@ -86,9 +86,9 @@ def read_calendar_folder(folder: Path, zone: tzinfo, since_us: int, now_us: int,
     yield batch._replace(unread=unread)
 
 
-def called(path: Path) -> str:
+def called(path: Path, size: int | None = None) -> str:
     """A saved mail is named for its subject or its sender, so a file goes by its size."""
-    return f"the {path.suffix.lower() or 'mbox'} file of {path.stat().st_size} bytes"
+    return f"the {path.suffix.lower() or 'mbox'} file of {path.stat().st_size if size is None else size} bytes"
 
 
 def _standing(found: Iterable[Series]) -> Iterable[Meeting]:

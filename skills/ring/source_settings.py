@@ -2,11 +2,17 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from ledger.editable import Editable
 from ledger.inputs import Name
 from skills.services.settings import Address, Variable
+
+
+def _whole_path(given: str) -> str:
+    if not given.startswith(("/", "~/")):
+        raise ValueError("a scout may run anywhere, so give the whole path, such as ~/ring/mail.")
+    return given
 
 
 class EntraApp(Editable):
@@ -53,7 +59,7 @@ class GitHubSettings(Editable):
 
 
 class Sources(Editable):
-    files: list[Annotated[str, Field(min_length=1)]] = []  # Folders of .eml, .mbox and .ics files.
+    files: list[Annotated[str, AfterValidator(_whole_path)]] = []  # Folders of .eml, .mbox and .ics files.
     graph: GraphSettings | None = None
     azure_devops: AzureDevOpsSettings | None = None
     dataverse: DataverseSettings | None = None

@@ -14,7 +14,7 @@ _LOCATOR = re.compile(r"@|://|[^\W_]\.[^\W\d_]{2}|\\|=")
 _SPELT_ADDRESS = re.compile(r"\S+\s*[(\[]at[)\]]\s*\S+|\S+\s*@\s*\S+", re.I)
 _LABEL = re.compile(r"[QH][1-4]|FY\d\d|ADR-\d{1,4}|[vV]\d\d?(?:\.\d\d?){1,2}|P[0-3]|1:1")
 _PIECE = re.compile(r"([^\W_]+)(['’](?:s|t|re|ve|ll|d|m)\b)?|.", re.S)
-_MARKS = frozenset(",.:;!?()[]&/-–—'’\"")
+_MARKS = ",.:;!?()[]&/-–—'’\""
 _GAPS = re.compile(rf"[(\[\"']*{GAP}(?:[^\w]*{GAP})*[)\]\"']*")
 
 
@@ -24,10 +24,14 @@ class Titles:
         listed = lists("titles")
         tagging = [entry for entries in lists("tags").values() for entry in entries]
         self._figures = {form for it in listed["figures"] for form in (it, f"{it}s")}
-        self._own = {word.casefold() for it in (*listed["kept"], *tagging, *own_words) for word in words_in(it)}
+        self._own = {
+            word.casefold()
+            for it in (*listed["kept"], *listed["counted"], *tagging, *own_words)
+            for word in words_in(it)
+        }
         self._counted, self._streets = set(listed["counted"]), set(listed["streets"])
         self._private = Phrases(listed["private"])
-        self._names = sorted((even(it).casefold().split() for it in names), key=len, reverse=True)
+        self._names = sorted((_folded(even(it).split()) for it in names), key=len, reverse=True)
 
     def kept(self, subject: str, strangers: Iterable[str] = ()) -> str:
         """Empty if nothing worth reading is left. `strangers` are the names of those on it who are not configured."""
@@ -41,8 +45,8 @@ class Titles:
         return title if {it.casefold() for it in words_in(title)} - {"re", "fw", "fwd"} else ""
 
     def _tokens(self, tokens: list[str], barred: Collection[str]) -> Iterator[str]:
-        bare = [it.strip("".join(_MARKS)) for it in tokens]
-        folded = [it.casefold() for it in bare]
+        bare = [it.strip(_MARKS) for it in tokens]
+        folded = _folded(tokens)
         named = {
             at
             for n in range(len(tokens))
@@ -84,3 +88,7 @@ class Titles:
         if folded in barred or folded in self._figures or folded.isdigit():
             return False
         return folded in self._own or folded in words("english") or word in words("also-names")
+
+
+def _folded(tokens: Iterable[str]) -> list[str]:
+    return [re.sub("['’]s$", "", it.strip(_MARKS).casefold()) for it in tokens]

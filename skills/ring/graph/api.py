@@ -21,7 +21,8 @@ def graph(settings: GraphSettings, pace: Pace) -> Service:
 
 
 def path(*parts: str) -> str:
-    return "".join(f"/{quote(part, safe='')}" for part in parts)
+    """With no leading slash, so errors leave it out: it may hold an address."""
+    return "/".join(quote(part, safe="") for part in parts)
 
 
 def body_of(row: Mapping[str, Any]) -> str:

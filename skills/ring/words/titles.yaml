@@ -9,6 +9,7 @@ kept: [
   roadmap, rollback, rollout, runbook, scalability, stakeholder, stakeholders, timeline, timelines, triage, unicode,
   upload, uptime, webhook, webinar, website, workflow, workflows, workstream, postgres, kafka, docker, terraform,
   remediation, compliant, connector, connectors, ingest, ingestion, milestone, replatform, governance, deliverable,
+  android, blockbuster, marathon, nationwide, oracle, paramount, scopes, treasury, visa,
   deliverables, scoping, resourcing, signup, middleware, telemetry, observability, provisioning, procurement,
 ]
 # A number of one or two digits is kept after one of these, and nowhere else.
