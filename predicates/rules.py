@@ -142,6 +142,10 @@ class Rules:
         ]
         return any(field in clause.when.from_buyer for clause in clauses)
 
+    def drills(self) -> list[dict[str, str]]:
+        names, plays = {it.shape.id: it.shape.name for it in self.plays}, self.playbook.plays
+        return [{"play": names[play], **it.model_dump()} for play, its in plays.items() for it in its.drills]
+
     def is_stale(self, source: Source, now_us: int) -> bool:
         return self.stale_when.run((source, now_us)) is True
 

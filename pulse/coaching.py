@@ -1,5 +1,6 @@
 """Coaching's outputs on request, read from the ledger. The API has no route that leads here."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from hashlib import sha256
 from math import inf
@@ -63,8 +64,13 @@ class Coach:
         if name and not deal and not self._roster.knows(name) and not self._meetings(name, inf):
             name = self.rep(name).name
         name = self._roster.spelling(name or self._deals.attributes(deal or "").get("owner") or "")
-        hours, until_us = self._roster.hours_of(name), self._now_us + days * DAY_US
+        until_us = self._now_us + days * DAY_US
         meetings = [(self._deals.now(deal).next_meeting_us(), deal)] if deal else sorted(self._meetings(name, until_us))
+        return self.cards_for(name, meetings)
+
+    def cards_for(self, name: str, meetings: Sequence[tuple[int | None, str]]) -> Letter:
+        name, hours = self._roster.spelling(name), self._roster.hours_of(name)
+        self._deals.load(deal for _, deal in meetings)
         sections = [cards.prep_card(its_deal, start_us, self._deals, hours) for start_us, its_deal in meetings]
         letter: Letter = {"person": name, "title": "Before your meeting", "sections": sections}
         if banner := cards.banner(stale_sources_for(self._store, self._config, name, self._now_us), hours):
@@ -73,6 +79,7 @@ class Coach:
 
     def checks(self, rep: Rep, deal: str | None, last: int) -> tuple[Letter, list[dict[str, Any]]]:
         calls = [it for it in rep.calls if not deal or self._deals.id_of(it.data["deal"]) == deal][::-1][:last]
+        self._deals.load(it.data["deal"] for it in calls)
         sections = [cards.call_check(it.data, self._deals, self._roster.hours_of(rep.name), it.at_us) for it in calls]
         shown = ("deal", "document", "at", "techniques", "talk_share", "monologue_s", "plays")
         scored = [{name: it.data.get(name) for name in shown} for it in calls]
@@ -80,6 +87,7 @@ class Coach:
 
     def plan(self, rep: Rep) -> tuple[Letter, list[dict[str, Any]]]:
         """Every open gap with its drill, whether or not one is due yet."""
+        self._deals.load(rep.deals_in_doubt())
         gaps, answered = ranked(rep.gaps(self._deals), self._deals), {it.data["gap"] for it in rep.of("offer_answer")}
         offers = {it.id for it in gaps if f"offer:{it.id}" in rep.covered and it.id not in answered}
         sections = [cards.gap_section(it, ["drill", *["offer"] * (it.id in offers)], self._deals) for it in gaps]

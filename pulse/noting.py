@@ -137,7 +137,7 @@ def caveats(written: Written, reader: Reader) -> Caveats | None:
         return None
     data, rules = entry.data, reader.config.rules
     field = data.get("field") or stated(reader, data["deal"], data["retracts"]).data["field"]
-    held = reader.deal(data["deal"], now_us())["forecast"]["caps"] if from_rep(entry) else ()
+    held = reader.opened(data["deal"], now_us(), with_deltas=False).deal["forecast"]["caps"] if from_rep(entry) else ()
     return Caveats(
         field,
         data.get("status") == "absent",

@@ -76,21 +76,23 @@ class Reader:
     def deal(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> dict[str, Any]:
         return self.opened(deal, now_us, as_of_us, persona).deal
 
-    def opened(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> Opened:
+    def opened(
+        self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None, with_deltas: bool = True
+    ) -> Opened:
         rules, world, entries = self.config.rules, self._world(now_us, as_of_us), self.entries(deal)
         happened = up_to(entries, as_of_us)
         if not happened:
             first_us = min(it.at_us for it in entries if as_of_us is None or it.at_us > as_of_us)
             raise NotFound(f"Deal {deal!r} did not exist yet: its first event is at {iso(first_us)}.")
-        history, snapshot, deltas = replay(rules, happened, with_deltas=not persona)
+        history, snapshot, deltas = replay(rules, happened, with_deltas and not persona)
         if (survivor := survivor_of(snapshot)) and survivor not in snapshot["parts"][COURSE]["aliases"]:
-            return self.opened(survivor, now_us, as_of_us, persona)
+            return self.opened(survivor, now_us, as_of_us, persona, with_deltas)
         moment_us = _moment(snapshot["last_us"], now_us, as_of_us)
         whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
             theirs = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
             theirs = [it for it in theirs if it.type != "reading"]  # What they give is nobody's view.
-            history, snapshot, deltas = replay(rules, theirs, with_deltas=True)
+            history, snapshot, deltas = replay(rules, theirs, with_deltas)
         facts = assess(rules, snapshot, moment_us, world)
         shown = {
             **whole,

@@ -27,7 +27,7 @@ class Minder:
         self.reader, self.agents = reader, agents
         self.router = Router(agents, reader.config.slots)
         self.refused_edit: str | None = None
-        self._workspace = workspace
+        self.workspace = workspace
         self._reloading = asyncio.Lock()
 
     async def reload(self) -> None:
@@ -49,9 +49,9 @@ class Minder:
     async def watch_files(self) -> None:
         handled = None
         while True:
-            before = self._workspace.stamps()
+            before = self.workspace.stamps()
             await asyncio.sleep(SETTLE_S)
-            if handled != before == self._workspace.stamps():
+            if handled != before == self.workspace.stamps():
                 try:
                     await self.reload()
                 except Unavailable:
@@ -91,7 +91,7 @@ class Minder:
 
     def _edited(self) -> Config:
         in_force = self._in_force()
-        return successor(self._workspace.config(in_force), in_force)
+        return successor(self.workspace.config(in_force), in_force)
 
     async def _put_in_force(self, config: Config) -> None:
         async with self.router.paused():

@@ -73,6 +73,8 @@ def row_of(
     sums: list[tuple[str, int]] = []
     if row.state != "gone":
         listed += [*_tags(shown), *_forecast_tags(shown, year), *_people_tags(shown)]
+        if shown["next_meeting_us"]:
+            listed.append(tags.meets(day_of(shown["next_meeting_us"], rules.basis.zone)))
         sums = [(tags.OWNED, 0), *_sums(shown, row)]
     return row._replace(tags="\n".join(["", *sorted(set(listed)), ""]), sums=orjson.dumps(sums).decode())
 
@@ -98,6 +100,7 @@ def _shown(deal: str, facts: Facts, risks: list[FlagShape]) -> dict[str, Any]:
         "asks": facts.course["asks"],
         "concerns": {name: it["state"] for name, it in facts.course["concerns"].items()},
         "pushed_from": facts.crm["pushed_from"],
+        "next_meeting_us": facts.next_meeting_us(),
         "segment": facts.segment(),
         "spiced": [[_knowledge(facts, it), facts.index(index), facts.heard_us(it)] for it, index in SPICED.items()],
     }

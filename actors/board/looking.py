@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,7 @@ from ledger.record.facts import confidence_after
 from ledger.record.persons import person_id
 from ledger.record.schema import SPICED
 from ledger.store import Store
+from ledger.times import day_of
 
 # A page waits this long for the last few writes to reach the board, so that it shows what was just saved.
 PATIENCE_S = 0.6
@@ -53,6 +55,13 @@ class Board:
         """Deals with a handoff that this person has not answered."""
         known = self.config.policy.team.find(person)
         return self.page(Selection([tags.asked_of(known.name if known else person)], LIVE), after=after, size=size)
+
+    def booked_of(self, person: str, days: int, size: int = 200) -> list[dict[str, Any]]:
+        """Their deals with a meeting today or in the days ahead, the soonest first."""
+        today = day_of(self.outlook.now_us, self.config.rules.basis.zone)
+        ahead = [tags.meets(today + timedelta(it)) for it in range(days + 1)]
+        found = self.page(Selection(ahead, ("open", "won"), self.spellings_of(person)), size=size).deals
+        return sorted(found, key=lambda it: it["next_meeting_us"])
 
     def waiting(
         self, manager: str | None, tag: str = tags.FOR_MANAGER, size: int = 50, after: Place | None = None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import date
 
 from actors.fiscal import Period
 from ledger.record.persons import person_id
@@ -41,6 +42,11 @@ def during(kind: str, period: Period) -> list[str]:
 
 def pushed_out_of(period: Period) -> str:
     return f"pushed:{period.first}+{period.span}"
+
+
+def meets(day: date) -> str:
+    """By the day of its next meeting."""
+    return f"meets:{day}"
 
 
 def asked_of(person: str) -> str:

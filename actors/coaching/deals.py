@@ -34,6 +34,13 @@ class Deals:
         self._stored: dict[str, list[tuple[Entry, int]]] = {}
         self._now: dict[str, tuple[str, Facts, History]] = {}
 
+    def load(self, deals: Iterable[str]) -> None:
+        """Together, where it is known which will be wanted."""
+        if found := {deal: list[tuple[Entry, int]]() for deal in deals if deal not in self._stored}:
+            for it in self._read(DEAL_TYPES, list(found)):
+                found[it.scope].append((to_entry(it), it.recorded_us))
+            self._stored |= found
+
     def now(self, deal: str) -> Facts:
         return self._current(deal)[1]
 
@@ -90,6 +97,5 @@ class Deals:
 
     def _events(self, deal: str) -> list[tuple[Entry, int]]:
         """Each with when it was recorded."""
-        if deal not in self._stored:
-            self._stored[deal] = [(to_entry(it), it.recorded_us) for it in self._read(DEAL_TYPES, [deal])]
+        self.load([deal])
         return self._stored[deal]

@@ -74,6 +74,14 @@ class Rep:
     def last_mentioned_us(self, play: str) -> int | None:
         return next((it.at_us for it in reversed(self.of("letter")) if play in it.data["plays"]), None)
 
+    def deals_in_doubt(self) -> Iterator[str]:
+        """Those with a miss since its play's last gap closed."""
+        closed_us = {it.data["play"]: it.at_us for it in self.of("gap_closed")}
+        for call in self.calls:
+            missed = (play for play, score in call.data["plays"].items() if score["result"] == "missed")
+            if any(_scored_us(call) > closed_us.get(play, 0) for play in missed):
+                yield call.data["deal"]
+
     def gaps(self, deals: Deals) -> Iterator[Gap]:
         """Every gap that there has been. Only the last of a play can be open."""
         noted: dict[str, dict[str, Any]] = {it.data["gap"]: it.data for it in self.of("gap_closed")}

@@ -91,11 +91,7 @@ def offer(
 @coach.command()
 def drills(as_json: Json = False) -> None:
     """The playbook's drills."""
-    rules = open_reader().config.rules
-    names = {it.shape.id: it.shape.name for it in rules.plays}
-    found = [
-        {"play": names[play], **it.model_dump()} for play, its in rules.playbook.plays.items() for it in its.drills
-    ]
+    found = open_reader().config.rules.drills()
     if as_json:
         text.show_json(found)
     else:

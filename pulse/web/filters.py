@@ -19,6 +19,7 @@ NOTHING = "–"
 Moment = int | str | date | None  # Microseconds, ISO 8601, a date or a datetime.
 _LOCALE = "en_US"
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_COMMAND = re.compile(r" \((?:`pulse |--)[^()]*\)")
 _SPELT = {it.lower(): it for it in ("ICP", "CRM", "MD", "PM", "AM", "SOW", "API", "SPICED", "HubSpot", "DocuSign")}
 _NAMES = {
     "ce_slip": "Critical event slipped",
@@ -35,6 +36,15 @@ _NAMES = {
     "decision.criteria": "Decision criteria",
     "decision.process": "Decision process",
     "renewalRisk.signals": "Renewal risk signals",
+    "criticalEvent.consequence": "Cost of missing it",
+    "criticalEvent.slips": "Critical event slipped",
+    "risksSurfaced": "Problems they have",
+    "rolesPresent": "Buying roles met",
+    "decision.people": "People in touch",
+    "lapsedPeople": "People who stopped attending",
+    "reviewComplete": "Impact review held",
+    "proposalMapped": "Proposal tied to their criteria",
+    "expansion.persona": "Who would buy more",
     "verified_present": "Known",
     "verified_absent": "Absent",
     "WF1": "Qualification",
@@ -54,6 +64,11 @@ def plain(name: str | None) -> str:
         return known
     words = " ".join(_SPELT.get(it.lower(), it.lower()) for it in _WORD.findall(last)) if name.isascii() else name
     return words[:1].upper() + words[1:]
+
+
+def without_commands(text: str) -> str:
+    """One of Pulse's own sentences, less the advice in brackets that is meant for a terminal."""
+    return _COMMAND.sub("", text)
 
 
 def money(amount: float | Decimal | str | None, currency: str | None = None, short: bool = False) -> str:
@@ -130,5 +145,5 @@ def _local(context: Context, moment: int | str | date) -> datetime:
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    it.__name__: it for it in (plain, money, number, percent, count, day, when, ago, deal_url, figure)
+    it.__name__: it for it in (plain, money, number, percent, count, day, when, ago, deal_url, figure, without_commands)
 }

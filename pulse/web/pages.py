@@ -5,18 +5,30 @@ from fastapi import FastAPI
 from pulse.monitoring.monitor import Monitor
 from pulse.web import (
     assets,
+    escalations,
     forecast,
+    me,
     navigation,
     pipeline,
     pipeline_csv,
+    rules,
     signin,
     supervisor,
 )
+from pulse.web.deal import artifacts as deal_artifacts
+from pulse.web.deal import forms as deal_forms
+from pulse.web.deal import pages as deal_pages
 from pulse.web.flashes import Flashes
 
 MODULES = (
     assets,
     forecast,
+    deal_artifacts,
+    deal_forms,
+    deal_pages,
+    escalations,
+    me,
+    rules,
     navigation,
     pipeline,
     pipeline_csv,

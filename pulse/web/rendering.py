@@ -1,6 +1,7 @@
 """Jinja, and what every template is given."""
 
 import re
+import secrets
 from collections.abc import Mapping
 from functools import cache, partial
 from hashlib import sha256
@@ -72,6 +73,7 @@ def render(request: Request, template: str, status: int, context: Mapping[str, A
         "here": here(request),
         "zone": request.app.state.monitor.minder.reader.config.rules.basis.zone,
         "csrf": csrf_token(session) if session else "",
+        "once": secrets.token_hex(8),  # By which a form that is sent twice is known.
         "flash": request.app.state.flashes.take(session) if session and not is_refresh(request) else None,
         "links": [(path, label) for path, label, _ in LINKS if may(request, path)],
         "may": partial(may, request),

@@ -15,15 +15,16 @@ from ledger.times import iso, now_us
 from pulse.access.guard import READING, check_csrf
 from pulse.access.viewers import Viewer
 from pulse.access.writes import Checked, check_on
+from pulse.ingest.files import MAX_FILE_BYTES, too_large
 from pulse.loading import Loaded, load
 from pulse.monitoring.monitor import Monitor
+from pulse.reading import Reader
 from pulse.reloading import ThroughRouter
 from pulse.web.flashes import Flash
 from pulse.web.rendering import render
 from pulse.writing import Sender
 from skills.files.event_lines import Reading
 
-MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_FORM_BYTES = 2**20
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -38,7 +39,7 @@ class Visit:
         self.request, self.form = request, form
         self.viewer: Viewer = request.user
         self.monitor: Monitor = request.app.state.monitor
-        self.reader = self.monitor.minder.reader
+        self.reader: Reader = self.monitor.minder.reader
         self._router = ThroughRouter(self.monitor.minder, self.viewer.author if self.viewer else "")
 
     def field(self, name: str) -> str:
@@ -71,9 +72,9 @@ async def _visit(request: Request) -> Visit:
     if request.method in READING:
         return Visit(request, FormData())
     is_upload = request.user and request.headers.get("content-type", "").startswith("multipart/")
-    limit = MAX_UPLOAD_BYTES if is_upload else MAX_FORM_BYTES
+    limit = MAX_FORM_BYTES + (MAX_FILE_BYTES if is_upload else 0)
     if int(request.headers.get("content-length", limit + 1 if "transfer-encoding" in request.headers else 0)) > limit:
-        raise TooLarge(f"This form may hold {limit // 2**20} MB. Load larger files with `pulse ingest`.")
+        raise too_large("The upload") if is_upload else TooLarge(f"This form may hold {limit // 2**20} MB.")
     request.state.form = form = await request.form()
     check_csrf(request, str(form.get("_csrf") or request.headers.get("x-csrf-token", "")))
     return Visit(request, form)

@@ -3,6 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _WORD = re.compile(r"[^\s`|<>\[\]]+")
 _LINK_LIKE = re.compile(r"://|\w\.[a-z]{2}|www\.|\w@\w", re.IGNORECASE)
@@ -12,6 +17,14 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 class Markdown(str):
     """Made by Pulse, from parts that are escaped already."""
+
+
+@cache
+def parser() -> "MarkdownIt":
+    """It leaves a link, an image or HTML as the text that it was."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
 
 
 def one_line(text: str) -> str:

@@ -7,12 +7,10 @@ from typing import Any
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
 from docx.shared import Inches, Pt
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from skills.artifacts.markdown import one_line
+from skills.artifacts.markdown import one_line, parser
 
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
 _BLANK = re.compile(r"(\[[^\W\d][^\[\]]*\])")  # For the rep to fill in, as against the number of a source.
 _MARGIN = Inches(1)
 
@@ -24,7 +22,7 @@ def to_docx(markdown: str, title: str) -> bytes:
     about.title, about.author, about.comments = one_line(title)[:255], "", ""
     document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Calibri", Pt(11)
     document.sections[0].left_margin = document.sections[0].right_margin = _MARGIN
-    for node in Node(_PARSER.parse(markdown)).children:
+    for node in Node(parser().parse(markdown)).children:
         _block(document, node)
     document.save(saved := io.BytesIO())
     return saved.getvalue()
