@@ -140,7 +140,9 @@ def test_a_rep_sees_their_own_coaching_and_answers_the_offer_and_nobody_else_can
     with_a_gap(at_work(site), ANA, "tidewater")
     ben, mo = site.client(BEN), site.client(MO)
     seen = [ben.get(f"/me?view={it}&rep={ANA}").text for it in ("week", "calls", "messages")]
-    seen += [mo.get(it).text for it in ("/me", "/escalations/team", "/deals/tidewater", "/deals/tidewater?view=timeline")]
+    seen += [
+        mo.get(it).text for it in ("/me", "/escalations/team", "/deals/tidewater", "/deals/tidewater?view=timeline")
+    ]
     assert not any(words in it for it in seen for words in ("missed on", "83%", "Pulse heard"))
     ben.submit("/me/offer", gap="2:call-tidewater", choice="yes", rep=ANA)
     page = browse(site, ANA, "/me")
