@@ -30,7 +30,7 @@ _TYPES_OF = {
     ),
     WORKSPACE_STREAM: (
         "source_heartbeat", "crm_export", "crm_people", "source_cursor", "unplaced", "dequeued",
-        "configured", "stage_durations", "trigger_set", "trigger_fired", "forecast_digest",
+        "configured", "stage_durations", "backtest", "trigger_set", "trigger_fired", "forecast_digest",
         "ledger_fault", "supervisor_escalation", "supervisor_resumed", "failover", "forgotten", "erasure",
     ),
     ARTIFACT_STREAM: ("artifact", "artifact_due", "model_call", "model_usage"),

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, with_config
 from typing_extensions import TypedDict
 
+from ledger.backtests import Model, Period, Scores
 from ledger.record.money import check_currency
 
 NAME_PATTERN = r"^[^\x00-\x1f\x7f]*$"
@@ -294,6 +295,19 @@ class DequeuedIn(Sourced):
     by: NotRequired[Label]
 
 
+class BacktestIn(Sourced):
+    """The result of `pulse backtest`. The latest decides whether deals show a probability."""
+
+    verdict: Literal["won", "lost", "too_few"]
+    inputs: Name  # A digest of the rules behind them.
+    closed_deals: Count
+    follow_days: NotRequired[Count]
+    earlier: NotRequired[Period]
+    later: NotRequired[Period]
+    model: NotRequired[Model]
+    brier: NotRequired[Scores]
+
+
 class AdherenceIn(OnDeal):
     """What a rep did on one call. It goes to coaching, and cannot be read back over HTTP."""
 
@@ -341,4 +355,5 @@ INPUTS: dict[str, Any] = {
     "unplaced": UnplacedIn,
     "dequeued": DequeuedIn,
     "crm_people": CrmPeopleIn,
+    "backtest": BacktestIn,
 }

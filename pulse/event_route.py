@@ -62,7 +62,11 @@ class Intake:
             template = template._replace(author=request.headers[ON_BEHALF], first_wins=True)
         reading = self._read(body) if len(body) < _PARSED_INLINE_BYTES else await asyncio.to_thread(self._read, body)
         if request.user.role == "operator":  # Its loads are large, and there is little that it may not send.
-            kinds = {it for it in {line.event.type for line in reading.lines} if it == "offer_answer" or "." in it}
+            kinds = {
+                it
+                for it in {line.event.type for line in reading.lines}
+                if it in ("offer_answer", "backtest") or "." in it
+            }
             self._check(request.user, [it for it in reading.lines if it.event.type in kinds] if kinds else [])
         elif template.backfill or template.skills:
             raise Forbidden("`backfill` and `skills` are for the operator. Leave them out.")

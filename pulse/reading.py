@@ -36,6 +36,7 @@ from ledger.times import iso
 from predicates.questions import taps
 from predicates.replay import Snapshot, replay
 from predicates.standing import assess, standing
+from pulse.backtest.scoring import calibrated, in_force, last_backtest
 from pulse.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -67,10 +68,10 @@ class Reader:
 
     def deals(self, now_us: int, as_of_us: int | None = None) -> list[dict[str, Any]]:
         rules, world = self.config.rules, self._world(now_us, as_of_us)
-        found = [
-            standing(deal, rules, snapshot, _moment(snapshot["last_us"], now_us, as_of_us), world)
-            for deal, snapshot in snapshots(self.store, rules, as_of_us)
-        ]
+        model, found = in_force(last_backtest(self.store, as_of_us), rules), []
+        for deal, snapshot in snapshots(self.store, rules, as_of_us):
+            at_us = _moment(snapshot["last_us"], now_us, as_of_us)
+            found.append(calibrated(standing(deal, rules, snapshot, at_us, world), model, rules, snapshot, at_us))
         return sorted(found, key=lambda deal: deal["id"])
 
     def deal(self, deal: str, now_us: int, as_of_us: int | None = None, persona: str | None = None) -> dict[str, Any]:
@@ -89,6 +90,7 @@ class Reader:
             return self.opened(survivor, now_us, as_of_us, persona, with_deltas)
         moment_us = _moment(snapshot["last_us"], now_us, as_of_us)
         whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
+        whole = calibrated(whole, in_force(last_backtest(self.store, as_of_us), rules), rules, snapshot, moment_us)
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
             theirs = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
             theirs = [it for it in theirs if it.type != "reading"]  # What they give is nobody's view.

@@ -53,13 +53,13 @@ class Destination(Sender, Protocol):
 class Host:
     """The shards of `serve`, in this process, holding every partition."""
 
-    def __init__(self, store: Store, config: Config) -> None:
-        self.keeper = Keeper(store, config, now_us)
+    def __init__(self, store: Store, config: Config, clock_us: Callable[[], int] = now_us) -> None:
+        self.keeper = Keeper(store, config, clock_us)
         self.reload()
-        self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), now_us)
+        self.shard = Shard(store, config, range(PARTITIONS[DEAL_STREAM]), clock_us)
         self.shard.board.is_thorough = False
-        self.coach = CoachShard(store, config, range(PARTITIONS[COACHING_STREAM]), now_us)
-        self.seats = {role: Seat(store, config, role, now_us) for role in config.peers}
+        self.coach = CoachShard(store, config, range(PARTITIONS[COACHING_STREAM]), clock_us)
+        self.seats = {role: Seat(store, config, role, clock_us) for role in config.peers}
         self.has_new_export = False
 
     def send(self, batch: Batch, hops: int = 0) -> Receipt:
@@ -102,7 +102,7 @@ class Host:
 
         def spawn(role: str, order: Order) -> Run:
             keeper.require("spawn", role)
-            return run_errand(keeper.store, keeper.config, role, order, self.send, now_us)
+            return run_errand(keeper.store, keeper.config, role, order, self.send, keeper.handle.clock_us)
 
         couriers = [Courier(keeper, it) for it in agents_destinations(keeper, spawn)]
         while any(it.do_some_chores() for it in self.seats.values()) or any(it.drain() for it in couriers):

@@ -65,6 +65,9 @@ def objections(
         if viewer not in (COMMANDS, API) and not viewer.has_any(["principal"]):
             yield "type", "Only the principal, a command or PULSE_API_TOKEN can send this to an agent."
         return
+    if kind == "backtest" and viewer != COMMANDS:
+        yield "type", "Only `pulse backtest` writes this."
+        return
     if viewer.role == "operator":
         return
     if kind not in _BY_HAND or viewer.role == "principal":

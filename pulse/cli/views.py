@@ -32,7 +32,9 @@ def pipeline(deals: list[Deal], closed_too: bool) -> list[str]:
     )
     notes = [
         summary if len(shown) == len(deals) else f"{summary} --all lists the closed ones.",
-        "Bands are uncalibrated.",
+        "Percentages are chances of a win, from `pulse backtest`."
+        if any(it["forecast"]["calibrated"] for it in shown)
+        else "Bands are uncalibrated.",
     ]
     if any(deal["crm_ahead"] for deal in shown):
         notes.append("* The CRM's stage is ahead of the evidence.")
@@ -48,7 +50,8 @@ def _row(deal: Deal) -> tuple[object, ...]:
         _money(deal),
         deal["outcome"] or deal["stage"] + "*" * deal["crm_ahead"],
         deal["team"],
-        deal["forecast"]["band"],
+        deal["forecast"]["band"]
+        + (f" {deal['forecast']['probability']:.0%}" if deal["forecast"]["calibrated"] else ""),
         ", ".join(play["name"] for play in deal["due"][-1:]) + _more(deal["due"]),
         f"{gate} {needs[0]}{_more(needs)}" if needs else "",
         ", ".join(deal["risks"]),
@@ -63,7 +66,8 @@ def story(deal: Deal, zone: ZoneInfo, full: bool) -> Iterator[str]:
         yield clean(about)
     stage = deal["stage"] + (f" ({deal['edge']})" if deal["edge"] else "") + ", behind the CRM's" * deal["crm_ahead"]
     category = f"; the rep says {forecast['category']}" if forecast["category"] else ""
-    yield f"Stage {stage}. Team {deal['team']}. Band {forecast['band']} (uncalibrated{category})."
+    chance = f"{forecast['probability']:.0%} to win" if forecast["calibrated"] else "uncalibrated"
+    yield f"Stage {stage}. Team {deal['team']}. Band {forecast['band']} ({chance}{category})."
     if holder := deal["holder"]:
         yield clean(f"With the {holder['role']}{', ' + holder['person'] if holder['person'] else ''}.")
     if deal["next_meeting"]:

@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from pulse.monitoring.monitor import Monitor
 from pulse.web import (
     assets,
+    backtest,
     escalations,
     forecast,
     me,
@@ -22,6 +23,7 @@ from pulse.web.flashes import Flashes
 
 MODULES = (
     assets,
+    backtest,
     forecast,
     deal_artifacts,
     deal_forms,

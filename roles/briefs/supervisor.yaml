@@ -13,6 +13,7 @@ reads:
   - dequeued
   - configured
   - stage_durations
+  - backtest
   - trigger_set
   - trigger_fired
   - ledger_fault
@@ -33,6 +34,7 @@ writes:
   - dequeued
   - configured
   - stage_durations
+  - backtest
   - trigger_set
   - trigger_fired
   - ledger_fault

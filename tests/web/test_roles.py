@@ -37,6 +37,7 @@ ROUTES = {
     "POST /v1/resume": "operator",
     "GET /metrics": "operator",
     "GET /": ALL,
+    "GET /backtest": SALES,
     "GET /pipeline": SALES,
     "GET /pipeline.csv": SALES,
     "GET /forecast": SALES,
