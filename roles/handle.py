@@ -149,7 +149,9 @@ class Handle:
         return self._store.holding(self._lease)
 
     def check(self) -> None:
-        self._store.check(self._lease)
+        # Nobody raises the epoch to take a shared stream, and a rival's events may have the very keys that this would.
+        if self._store.check(self._lease) != self._lease.heads and self._is_shared:
+            self.refresh()
 
     def refresh(self) -> None:
         if self._is_shared:  # What has been added may be a rival's.

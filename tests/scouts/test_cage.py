@@ -5,12 +5,12 @@ import threading
 import freezegun
 import pytest
 
-from actors.agents import Fact
+from actors.agents import Fact, runs
 from actors.agents.errand import Occupied
 from actors.agents.runner import Order, Runner
 from actors.config import shipped_texts
 from actors.ring.scouts.state import SCOUTS, scouts_state
-from ledger.errors import InvalidInput
+from ledger.errors import Fenced, InvalidInput
 from ledger.events import make_event
 from ledger.times import now_us
 from roles.handle import CapDenied, Handle
@@ -126,6 +126,15 @@ def test_two_sweeps_at_once_give_one(devops, store):
         for thread in threads:
             step(thread)
     assert (ends, devops.count(), len(ring.events(f"{SCOUT}.run_opened"))) == (["occupied", 9], 3, 1)
+
+
+def test_a_sweep_that_finds_its_opening_written_by_a_rival_does_not_take_it_for_its_own(devops):
+    ring = sentinel(devops)
+    late = Runner(ring.store, ring.config, Handle(ring.config.briefs[SCOUT], ring.store, SCOUT, [0], now_us, True))
+    late.pen.make_sure()
+    ring.sweep()
+    with pytest.raises(Fenced):
+        late.pen.write([], [late.note("run_opened", runs.SCOPE, "run 1", {})], now_us())
 
 
 def test_a_sweep_that_outlives_its_lease_cannot_move_the_watermark(devops):
