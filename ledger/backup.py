@@ -67,7 +67,7 @@ def restore(store: Store, backup: Store, now_us: int, keep_replaced_at: Path | N
         generations = [
             connection.scalar(sa.select(sa.func.max(leases.c.generation))) or 0 for connection in (source, target)
         ]
-        with _unguarded(target):
+        with _unguarded(target, "events_stay"):
             # What this ledger has sent, or may have, stays on record so that it is not sent again.
             target.execute(outbox.delete().where(outbox.c.state.in_(("pending", "held"))))
             for cache in (records, *BOARD):
@@ -114,22 +114,23 @@ def _replace(source: sa.Connection, target: sa.Connection) -> int:
             insert_new(target, table, [dict(row) for row in found])
     target.execute(events.delete())
     count = 0
-    for rows in source.execute(events.select(), execution_options=streaming).partitions():
-        insert_rows(target, events, list(map(tuple, rows)))
-        count += len(rows)
+    with _unguarded(target, "events_staged"):  # Rows come in no order.
+        for rows in source.execute(events.select(), execution_options=streaming).partitions():
+            insert_rows(target, events, list(map(tuple, rows)))
+            count += len(rows)
     return count
 
 
 @contextmanager
-def _unguarded(connection: sa.Connection) -> Iterator[None]:
-    """Lifts the append-only triggers for this transaction alone. On an error, the rollback puts them back."""
+def _unguarded(connection: sa.Connection, trigger: str) -> Iterator[None]:
+    """Lifts one of the triggers on events for this transaction alone. On an error, the rollback puts it back."""
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("ALTER TABLE events DISABLE TRIGGER events_stay")
+        connection.exec_driver_sql(f"ALTER TABLE events DISABLE TRIGGER {trigger}")
         yield
-        connection.exec_driver_sql("ALTER TABLE events ENABLE TRIGGER events_stay")
+        connection.exec_driver_sql(f"ALTER TABLE events ENABLE TRIGGER {trigger}")
         return
-    definition = connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE name = 'events_stay'").scalar()
-    connection.exec_driver_sql("DROP TRIGGER IF EXISTS events_stay")
+    definition = connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE name = ?", (trigger,)).scalar()
+    connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS {trigger}")
     yield
     if definition:
         connection.exec_driver_sql(definition)

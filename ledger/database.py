@@ -8,10 +8,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ledger.errors import PulseError, Unavailable
+from ledger.errors import PulseError, Refused, Unavailable
 from ledger.tables import REVISION
 
 LOCK_WAIT_S = 20
+_REFUSED = "The ledger refuses"  # How a trigger words a rule. Nothing was written, and trying again would not help.
 _MIGRATION_LOCK = 0x70756C7365
 _COPY_TYPES = {
     sa.Double: "float8",
@@ -67,6 +68,8 @@ def transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
             yield connection
     except (sa.exc.DBAPIError, sa.exc.TimeoutError, engine.dialect.loaded_dbapi.Error) as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        if cause.startswith(_REFUSED):
+            raise Refused(cause) from None
         raise Unavailable(f"The ledger at {engine.url.set(query={})} failed: {cause}") from error
 
 

@@ -80,6 +80,7 @@ class Agent:
     inputs: ClassVar[Mapping[str, type[BaseModel]]] = {}  # What others may send it, by type.
     first_wins: ClassVar[Collection[str]] = ()  # Inputs that count as duplicates by their key alone.
     while_frozen: ClassVar[Collection[str]] = ()  # Inputs that it takes even during its rotation.
+    decided_only: ClassVar[Collection[str]] = ()  # Types that `decide` may write, and no turn.
     skills: ClassVar[Mapping[str, str]] = {}  # Methods that take a Turn, each with the class of its runs.
     follows: Sequence[str] = ()  # Other roles' types, for `hear`.
     effects: ClassVar[Mapping[str, Effect]] = {}  # By the type of the event that causes each.

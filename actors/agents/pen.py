@@ -13,7 +13,7 @@ from actors.batches import Batch, Receipt, keys_by_scope, receipt_of
 from actors.memory import Scope
 from actors.writer import Commit, Writer
 from ledger.editable import Editable
-from ledger.errors import InvalidInput, Problem, PulseError, did_you_mean
+from ledger.errors import InvalidInput, Problem, PulseError, Refused, did_you_mean
 from ledger.events import RESERVED, Arrival, Entry, Event, canonical, to_entry
 from ledger.intake import explain
 from ledger.times import iso
@@ -94,6 +94,8 @@ class Pen(Writer[list[Entry]]):
     def write(self, facts: Sequence[Fact], own: Sequence[Event], now_us: int) -> None:
         """The agent's facts and the runtime's own events, in one commit."""
         agent = self._agent
+        for kind in (it.type for it in facts if it.type in agent.decided_only):
+            raise Refused(f"{kind} follows only from an input. A turn cannot write it.")
         events = [event_of(it, self._scope_of(it.type, it.key, it.data), agent.role, now_us) for it in facts]
         receipt_of(self.submit([Batch([*events, *own], agent.role, first_wins=True)]))
 

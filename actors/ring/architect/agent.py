@@ -1,7 +1,135 @@
-"""The architect's behaviour."""
+"""The architect's shell: it gathers what a decision looks at, and turns concerns into escalations."""
 
-from actors.agents import Agent
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from actors.agents import Agent, Asked, Fact, Refused, Turn
+from actors.ring.architect import concerns, diagnosis, drafting, inputs, planning, register, stages
+from actors.ring.architect.concerns import Concern, Drift, Outcome, shared_risk
+from actors.ring.architect.drafting import Desk
+from actors.ring.architect.params import CHECKER, REVIEWER, ArchitectParams, Rules
+from actors.ring.architect.register import Register, register_of
+from actors.ring.principal import require_principal
+from ledger.events import Entry
+from ledger.times import DAY_US
+
+ROUTED, CAPTURED, DECISIONS = "chief-of-staff.routed", "architect.captured", "decisions"
+_ON_ADRS: Mapping[str, Callable[[Desk, Asked], Outcome]] = {
+    "architect.propose": drafting.propose,
+    "architect.edit": drafting.edit,
+    "architect.prioritise": drafting.prioritise,
+    "architect.submit": stages.submit,
+    "architect.answer": stages.answer,
+    "architect.ratify": stages.ratify,
+    "architect.reject": stages.reject,
+}
+_FOR_THE_PRINCIPAL = {
+    "architect.prioritise": "prioritise an ADR",
+    "architect.answer": "record answers to a checklist",
+    "architect.ratify": "ratify an ADR",
+    "architect.reject": "reject an ADR",
+}
+_SCOPES = {
+    **dict.fromkeys((*_ON_ADRS, *register.TYPES), register.SCOPE),
+    **dict.fromkeys(("architect.decision", CAPTURED), DECISIONS),
+    **dict.fromkeys(("architect.symptom", "architect.tested", *diagnosis.TYPES), diagnosis.SCOPE),
+}
+_CHECKED_BY = {"draft": REVIEWER, "reviewed": CHECKER}
 
 
-class Architect(Agent):
-    pass
+class KnowsAdrs(Agent):
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.of(self.config)
+
+    def adrs(self) -> Register:
+        return register_of(self.read(*register.TYPES, scopes=[register.SCOPE]))
+
+
+class Architect(KnowsAdrs):
+    Params = ArchitectParams
+    inputs = {
+        "architect.propose": inputs.Propose,
+        "architect.edit": inputs.Edit,
+        "architect.prioritise": inputs.Prioritise,
+        "architect.submit": inputs.Submit,
+        "architect.answer": inputs.Answer,
+        "architect.ratify": inputs.Ratify,
+        "architect.reject": inputs.Reject,
+        "architect.decision": inputs.Decision,
+        "architect.symptom": inputs.Symptom,
+        "architect.tested": inputs.Tested,
+        "architect.plan": inputs.Plan,
+    }
+    decided_only = ("architect.text", "architect.placed", "architect.status", "architect.answered")
+    follows = ("architect.asked", f"{REVIEWER}.verdict", f"{CHECKER}.verdict", ROUTED)
+    variables = concerns.VARIABLES
+
+    def scope_of(self, kind: str, key: str, data: Mapping[str, object]) -> str:
+        return _SCOPES.get(kind) or f"plan {key}"
+
+    def decide(self, asked: Asked, past: Sequence[Entry]) -> Iterable[Fact]:
+        if " " in asked.key:  # It could take the key of a later stage change.
+            raise Refused("Keys with a space in them are the architect's own. Choose another.")
+        if to := _FOR_THE_PRINCIPAL.get(asked.type):
+            require_principal(self.config, asked, to)
+        return list(self._facts(self._outcome(asked, past)))
+
+    def hear(self, turn: Turn, heard: Entry) -> None:
+        if heard.type == ROUTED:
+            if "risk" in (signal := heard.data)["tags"]:
+                turn.write(*self._facts([shared_risk(signal["signal"], signal["pods"], signal["title"])]))
+        elif heard.type != "architect.asked":
+            turn.write(*self._facts(stages.take_verdict(self.adrs(), heard)))
+        elif (adr := self.adrs().get(heard.data["id"])) and adr.stage in _CHECKED_BY:
+            turn.spawn(_CHECKED_BY[adr.stage], "check", {"id": adr.id})
+
+    def open_state(self, now_us: int) -> Mapping[str, Sequence[str]]:
+        undecided = [it for it in self.adrs().values() if it.status == "proposed"]
+        return {
+            "open_adrs": [register.key_of(it.id, it.revision, it.stage) for it in undecided if it.is_open],
+            "waiting_adrs": [it.id for it in undecided if it.is_waiting],
+            "open_cases": [name for name, it in self.cases().items() if it["status"] == "open"],
+        }
+
+    def _outcome(self, asked: Asked, past: Sequence[Entry]) -> Outcome:
+        """The input's own scope comes from `past`, which has what this commit has added so far."""
+        desk = self.desk(register_of(past) if asked.type in _ON_ADRS else self.adrs(), asked.now_us)
+        match asked.type.partition(".")[2]:
+            case "decision":
+                return drafting.capture(desk._replace(decisions=[it for it in past if it.type == CAPTURED]), asked)
+            case "symptom":
+                return diagnosis.diagnose(desk, diagnosis.cases_of(past), asked)
+            case "tested":
+                return diagnosis.record_test(diagnosis.cases_of(past), asked)
+            case "plan":
+                return planning.plan(desk, self.plans(asked.now_us), asked)
+        return _ON_ADRS[asked.type](desk, asked)
+
+    def cases(self) -> dict[str, diagnosis.Case]:
+        return diagnosis.cases_of(self.read(*diagnosis.TYPES, scopes=[diagnosis.SCOPE]))
+
+    def plans(self, now_us: int) -> dict[str, dict[str, Any]]:
+        """Each pod's latest, if it is recent."""
+        return {it.data["pod"]: it.data for it in self.since(planning.PLANNED, now_us - self.params.plan_days * DAY_US)}
+
+    def decisions(self) -> list[Entry]:
+        return self.read(CAPTURED, scopes=[DECISIONS])
+
+    def signals(self, now_us: int) -> list[Entry]:
+        return self.since(ROUTED, now_us - self.params.signal_days * DAY_US)
+
+    def desk(self, adrs: Register, now_us: int) -> Desk:
+        settings, ring = self.config.settings, self.config.settings.ring
+        pods = [it.name for it in ring.pods] if ring else []
+        people = [it.name for it in ring.everyone] if ring else []
+        people += [it.name for it in settings.people]
+        return Desk(self.rules, adrs, pods, people, self.decisions(), self.signals(now_us))
+
+    def _facts(self, outcome: Iterable[Fact | Concern | Drift]) -> Iterator[Fact]:
+        for it in outcome:
+            if isinstance(it, Concern):
+                yield from self.escalations(it.values, it.about, it.says)
+            else:
+                yield self.flag("drift", it.about) if isinstance(it, Drift) else it

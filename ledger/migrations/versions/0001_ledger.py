@@ -15,6 +15,37 @@ _FIXED = (
 # The one change allowed to an event is erasure: its salt goes, and its body goes or is masked.
 _NOT_AN_ERASURE = " OR ".join(["NEW.salt IS NOT NULL", *(f'NEW."{name}" <> OLD."{name}"' for name in _FIXED)])
 
+# An ADR's stage is in its key, as `ADR-0007 r002 reviewed`. Each stage needs the one before it as the ADR's latest, and
+# its warrant: a person's input just before it, or a verdict in a stream that the architect cannot write.
+_OF_ADRS = "stream = 'architect' AND scope = 'adrs'"
+_ADR, _REVISION = "substr(NEW.key, 1, 8)", "substr(NEW.key, 1, 14)"
+_LATEST = (
+    f"coalesce((SELECT key FROM events WHERE {_OF_ADRS} AND type = NEW.type AND substr(key, 1, 8) = {_ADR} "
+    "AND position < NEW.position ORDER BY position DESC LIMIT 1), '')"
+)
+_INPUT = (
+    "EXISTS (SELECT 1 FROM events WHERE stream = 'architect' AND \"partition\" = 0 AND position = NEW.position - 1 "
+    "AND author <> 'architect' AND type IN ({}))"
+).format
+_PASSED = (
+    f"EXISTS (SELECT 1 FROM events WHERE stream = '{{}}' AND scope = {_ADR} AND key LIKE {_REVISION} || 'passed %')"
+).format
+_IS_THE_NEXT_STAGE = f"""
+    NEW.stream = 'architect' AND NEW.scope = 'adrs' AND NEW.key LIKE 'ADR-____ r___ %'
+    AND NOT EXISTS (SELECT 1 FROM events WHERE {_OF_ADRS} AND key = {_ADR} || ' rejected')
+    AND CASE substr(NEW.key, 15)
+        WHEN 'draft' THEN substr({_LATEST}, 11, 3) < substr(NEW.key, 11, 3) AND substr({_LATEST}, 15) <> 'ratified'
+            AND {_INPUT("'architect.propose', 'architect.edit'")}
+        WHEN 'reviewed' THEN {_LATEST} = {_REVISION} || 'draft' AND {_PASSED("reviewer")}
+        WHEN 'compliance-checked' THEN {_LATEST} = {_REVISION} || 'reviewed' AND {_PASSED("compliance-checker")}
+        WHEN 'ratified' THEN {_LATEST} = {_REVISION} || 'compliance-checked' AND {_INPUT("'architect.ratify'")}
+        ELSE false
+    END"""
+_OUT_OF_ORDER = (
+    "'The ledger refuses this stage change. An ADR goes draft, reviewed, compliance-checked, ratified, "
+    "each on its own verdict or ack.'"
+)
+
 
 def upgrade() -> None:
     leases = op.create_table(
@@ -114,6 +145,10 @@ def upgrade() -> None:
         refuse = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
         op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE ON events {refuse}")
         op.execute(f"CREATE TRIGGER events_hold BEFORE UPDATE ON events WHEN {_NOT_AN_ERASURE} {refuse}")
+        op.execute(
+            "CREATE TRIGGER events_staged BEFORE INSERT ON events WHEN NEW.type = 'architect.stage' "
+            f"BEGIN SELECT RAISE(ABORT, {_OUT_OF_ORDER}) WHERE NOT ({_IS_THE_NEXT_STAGE}); END"
+        )
     else:
         op.execute(
             "CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS "
@@ -122,6 +157,15 @@ def upgrade() -> None:
         refuse = "EXECUTE FUNCTION refuse_change()"
         op.execute(f"CREATE TRIGGER events_stay BEFORE DELETE OR TRUNCATE ON events {refuse}")
         op.execute(f"CREATE TRIGGER events_hold BEFORE UPDATE ON events FOR EACH ROW WHEN ({_NOT_AN_ERASURE}) {refuse}")
+        op.execute(
+            "CREATE FUNCTION check_stage() RETURNS trigger LANGUAGE plpgsql AS "
+            f"$$ BEGIN IF NOT ({_IS_THE_NEXT_STAGE}) THEN RAISE EXCEPTION {_OUT_OF_ORDER}; END IF; RETURN NULL; END $$"
+        )
+        # After, since a trigger before each row would make COPY insert one row at a time.
+        op.execute(
+            "CREATE TRIGGER events_staged AFTER INSERT ON events FOR EACH ROW WHEN (NEW.type = 'architect.stage') "
+            "EXECUTE FUNCTION check_stage()"
+        )
 
 
 def _create_board() -> None:

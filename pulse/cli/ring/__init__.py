@@ -2,8 +2,11 @@
 
 import typer
 
-from pulse.cli.ring import scouts, steward
+from pulse.cli.ring import adrs, architect, scouts, steward
 
 ring = typer.Typer(help="The chief of staff, the architect, the steward and the scouts.", no_args_is_help=True)
 for command in (*scouts.COMMANDS, *steward.COMMANDS):
     ring.command()(command)
+ring.command()(architect.plan)
+ring.add_typer(adrs.adr, name="adr")
+ring.add_typer(architect.diagnose, name="diagnose")
