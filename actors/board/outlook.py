@@ -12,7 +12,7 @@ from ledger.times import midnight_us
 
 WEEK_DAYS = 7
 # Raise it when a change to the code alters what a row holds.
-_VERSION = 1
+_VERSION = 2
 
 
 class Outlook(NamedTuple):

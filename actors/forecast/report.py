@@ -74,8 +74,8 @@ def forecast(board: Board, period: Period, manager: str | None = None, rep: str 
                 {*figures, *quotas}, key=lambda it: (-len(quotas.get(it, ())), -len(figures[it]), not it, it)
             )
         ],
-        "rep_ahead": _listed(board, Selection(tags.during(tags.AHEAD, period), owners=owners)),
-        "pushed_out": _listed(board, Selection([tags.pushed_out_of(period)], owners=owners)),
+        "rep_ahead": _listed(board, period, Selection(tags.during(tags.AHEAD, period), owners=owners)),
+        "pushed_out": _listed(board, period, Selection([tags.pushed_out_of(period)], owners=owners)),
         "left_out": {
             "undated": _count(board.totals(Selection([tags.UNDATED], owners=owners)).values()),
             "earlier": _count(board.totals(Selection(earlier, owners=owners)).values()),
@@ -152,11 +152,11 @@ def _number(amount: Decimal, places: int) -> float:
     return int(near) if near == int(near) else float(near)
 
 
-def _listed(board: Board, of: Selection) -> dict[str, Any]:
+def _listed(board: Board, period: Period, of: Selection) -> dict[str, Any]:
     page = board.page(of, size=LISTED)
     largest = [
         {name: it[name] for name in _OF_A_DEAL}
-        | {"was_to_close": it["pushed_from"][-1] if it["pushed_from"] else None}
+        | {"was_to_close": next((day for day in it["pushed_from"][::-1] if month_of(day) in period.months), None)}
         | {"pushed_this_week": bool(it["close_was"] and it["close_was"] < it["close_date"])}
         for it in page.deals
     ]

@@ -82,12 +82,12 @@ def _searched(connection: sa.Connection, of: Selection, order: Order) -> tuple[l
     entry = board_tags.c
 
     def deals_with(word: str) -> int:
-        some = sa.select(entry.tag).where(entry.tag.between(WORD + word, WORD + word + _LAST)).limit(_COMMON_WORD)
+        some = sa.select(entry.tag).where(*_starting(word)).limit(_COMMON_WORD)
         return connection.scalar(sa.select(sa.func.count()).select_from(some.subquery())) or 0
 
     count, rarest = min((deals_with(word), word) for word in of.words)
     # Of a deal's words that begin alike, only the first counts.
-    where = [entry.tag.between(WORD + rarest, WORD + rarest + _LAST), entry.shared < len(rarest)]
+    where = [*_starting(rarest), entry.shared < len(rarest)]
     where += [entry.state.in_(of.states), *_chosen(board_tags, of)]
     where += [entry.words.like(f"% {word}%") for word in of.words if word != rarest]
     if ALL not in of.tags:
@@ -114,6 +114,10 @@ def _walk(connection: sa.Connection, of: Selection, state: str, order: Order) ->
     near = order.first(board, start, _PAGES_A_WALK * order.size).add_columns(sa.and_(*fitting).label("fits")).subquery()
     found = _rows(connection, sa.select(*list(near.c)[:-1]).where(near.c.fits).limit(order.size + 1))
     return found if len(found) > order.size else []
+
+
+def _starting(word: str) -> Where:
+    return [board_tags.c.tag >= WORD + word, board_tags.c.tag < WORD + word + _LAST]
 
 
 def _chosen(table: sa.Table, of: Selection) -> Where:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
 from typing import Any, Literal, get_args
 
 from ledger.inputs import Band, SourceKind
@@ -59,12 +60,12 @@ def _record_variables(params: RecordParams) -> dict[str, Variable]:
     for index, terms in params.indices.items():
         found[index] = Variable("number", partial(Facts.index, index=index), tracks_of(*terms))
     for namespace in SPICED:
-        found[f"{namespace}.confidence"] = _clocked("number", partial(Facts.confidence, namespace=namespace))
+        found[f"{namespace}.confidence"] = _clocked("number", methodcaller("confidence", namespace))
     return found | {
         "impact.projected.quantified": Variable("boolean", quantified, tracks_of(_RATIONAL)),
         "criticalEvent.daysAway": _clocked("number", lambda facts: facts.days_until(facts.value(DEADLINE))),
         "decision.rolesMissing": Variable("list of text", Facts.roles_missing, tracks_of("decision.rolesPresent")),
-        "decision.threadCount": _clocked("number", Facts.thread_count),
+        "decision.threadCount": _clocked("number", methodcaller("thread_count")),
         "decision.singleThreadedRisk": _clocked("boolean", lambda facts: facts.thread_count() == 1),
         "deal.unowned_handoffs": Variable("number", lambda facts: unowned(facts.course), frozenset({COURSE})),
         "deal.contradictions": Variable("number", Facts.contradictions, tracks_of(*FIELDS)),
@@ -93,7 +94,7 @@ def _crm_variables() -> dict[str, Variable]:
         ),
         "deal.days_to_close": _clocked("number", lambda it: it.days_until(it.crm["attributes"].get("close_date"))),
         "deal.days_in_stage": _clocked("number", lambda facts: facts.days_since(facts.crm["stage_since_us"])),
-        "deal.median_stage_days": _clocked("number", Facts.stage_days),
+        "deal.median_stage_days": _clocked("number", methodcaller("stage_days")),
         "deal.age_days": _clocked("number", lambda facts: facts.days_since(facts.first_us)),
     }
 
@@ -114,13 +115,14 @@ def _activity_variables() -> dict[str, Variable]:
             "number", lambda facts: facts.days_since(facts.contact["broken_silence_from_us"])
         ),
         **{
-            f"covered_days.{kind}": _clocked("number", partial(Facts.covered_days, kind=kind))
+            f"covered_days.{kind}": _clocked("number", methodcaller("covered_days", kind))
             for kind in (*get_args(SourceKind), "activity")
         },
     }
 
 
 def _clocked(kind: Type, get: Callable[[Facts], Any]) -> Variable:
+    """`get` has to go through the facts' own methods, which shelf_life.py overrides."""
     return Variable(kind, get, clocked=True)
 
 

@@ -61,7 +61,10 @@ class Choices:
         with suppress(orjson.JSONDecodeError):
             given, kinds = orjson.loads(self.after), [_KINDS.get(it, str) for it in SORTS[self.sort]]
             is_whole = isinstance(given, list) and list(map(type, given)) == kinds
-            if is_whole and all("\0" not in it if isinstance(it, str) else abs(it) < 2**60 for it in given):
+            if is_whole and all(
+                "\0" not in it if isinstance(it, str) else abs(it) < (2**31 if type(it) is int else 2**60)
+                for it in given
+            ):
                 return tuple(given)
         raise _refused("after", "this is not a place in the list. Leave it out to start from the top.")
 
