@@ -5,7 +5,7 @@ READY := .venv/.ready
 .PHONY: demo test chaos lint setup pins encoder train
 
 demo: $(READY)
-	@$(BIN)/pulse demo --once
+	@$(BIN)/pulse demo
 
 # The tests start hundreds of processes, and each would compile the source afresh if bytecode were switched off.
 test: $(READY)

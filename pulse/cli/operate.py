@@ -22,9 +22,9 @@ _TROUBLES = {
 
 def demo(
     port: Port = 0,
-    once: Annotated[bool, typer.Option("--once", help="Stop after printing, and do not go on serving.")] = False,
+    once: Annotated[bool, typer.Option("--once", help="Print its pipeline and one deal, and stop.")] = False,
 ) -> None:
-    """Run an invented company through Pulse on Ray, in a workspace of its own."""
+    """Serve the dashboard of an invented company, on Ray and in a workspace of its own, until Ctrl-C."""
     from pulse.demo.run import run_demo
 
     start()

@@ -14,6 +14,7 @@ from ledger.record.params import STAGES
 from ledger.times import now_us
 from predicates.standing import BANDS
 from pulse.access.viewers import DEAL_READERS, allow
+from pulse.backtest.scoring import probabilities
 from pulse.web.pipeline_choices import Choices, descends
 from pulse.web.visits import Visiting, page_routes
 
@@ -33,6 +34,9 @@ def pipeline(visit: Visiting, chosen: Annotated[Choices, Depends()]) -> Response
     return visit.render(
         "pipeline.html",
         chosen=chosen,
+        chances=probabilities(
+            visit.reader.store, config.rules, (it["id"] for it in page.deals if not it["outcome"]), now_us()
+        ),
         deals=[
             it | {"spiced": board.spiced(it), "rep": board.owners.get(it["owner"], it["owner"])} for it in page.deals
         ],

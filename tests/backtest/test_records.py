@@ -64,7 +64,8 @@ def test_a_deal_that_was_first_seen_closed_gives_no_record():
 @given(st.lists(st.tuples(st.integers(0, 500), st.integers(1, 60), st.integers(0, 9)), min_size=30, max_size=60))
 def test_every_outcome_in_the_fit_is_known_before_the_test_begins(spans):
     lives = [Life(a * DAY_US, (a + b) * DAY_US, (a + b + c) * DAY_US, True, 0) for a, b, c in spans]
-    assert (periods := split(lives)) == split([it._replace(is_won=False) for it in lives])
+    periods = split(lives)
+    assert periods == split([it._replace(is_won=False) for it in lives])
     for life in lives if periods else ():
         for moment_us in periods.moments_of(life):
             assert life.opened_us < moment_us < life.closed_us

@@ -83,7 +83,7 @@ def test_the_demo_tells_its_story_and_no_process_addresses_another_machine(pulse
         [*watched, *pulse.command("demo", "--once")], env=pulse.environment, capture_output=True, text=True
     )
     assert demo.returncode == 0, demo.stderr
-    for words in ("8 deals: 6 open, 1 won, 1 lost.", "G2 is blocked by:", "ce_slip (high)", "competitors: Fieldmark"):
+    for words in ("303 deals: 45 open", "% to win", "G2 is blocked by:", "ce_slip (high)", "competitors: Fieldmark"):
         assert words in demo.stdout
     assert not pulse.home.exists()
     calls = trace.read_text()

@@ -22,11 +22,14 @@ def test_a_win_is_plotted_until_the_rules_change(site, browse):
     run(site.send(*closed_deals(), crm(today() - 1, crm_stage="Demo")))
     page = browse(site, "manager", "/backtest")
     photograph(page, "backtest")
-    assert "open deals show a probability" in page.locator(".notice").inner_text()
+    assert "open deals show a probability" in page.locator(".notice.good").inner_text()
     assert page.locator("#calibration .trace.scatter").count() == 3
     photograph(browse(site, "manager", "/backtest", width=390), "backtest")
+    chance = f"{site.now()['forecast']['probability']:.0%} to win"
+    assert all(chance in site.api().get(path).text for path in ("/pipeline", "/deals/acme"))
     site.reader.config = edited("predicates/params.json", "[35, 15, 10]", "[50, 15, 10]")
     assert "The rules have changed" in site.api().get("/backtest").text
+    assert not any("% to win" in site.api().get(path).text for path in ("/pipeline", "/deals/acme"))
 
 
 @pytest.mark.parametrize("who", [None, "manager"])
