@@ -28,11 +28,12 @@ def sweep_now(reader: Reader, sender: Sender, names: Sequence[str] = ()) -> list
 
 def _swept(reader: Reader, sender: Sender, scout: str) -> dict[str, Any]:
     result = {"scout": scout, "signals": 0, "duplicates": 0, "skipped_reason": None, "problem": None}
+    before = last_run(reader.store, scout)
     try:
         run_skill(reader, sender, scout, SWEEP)
     except Occupied:
         return result | {"skipped_reason": BUSY}
     except PulseError as error:
         result["problem"] = str(error).removeprefix(f"{scout}: ")
-    data = run.data if (run := last_run(reader.store, scout)) else {}
+    data = run.data if (run := last_run(reader.store, scout)) and run != before else {}
     return result | dict(data.get("counts", {})) | {"skipped_reason": data.get("skipped_reason")}

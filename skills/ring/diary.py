@@ -6,6 +6,7 @@ from dataclasses import replace
 from ledger.signals import opaque_id
 from ledger.times import DAY_US
 from skills.ring.items import Batch, Item
+from skills.ring.vocabulary import words_in
 from skills.services.source import Cursor
 
 AHEAD_US = 14 * DAY_US
@@ -26,9 +27,9 @@ def changes(
         old = before.get(name)
         if not (old or (item.state is None and (item.start_us or 0) <= now_us + AHEAD_US)):
             continue
-        digest = opaque_id(item.title, item.body, item.start_us, item.end_us, item.state, sorted(map(list, item.to)))[
-            :12
-        ]
+        digest = opaque_id(
+            words_in(f"{item.title} {item.body}"), item.start_us, item.end_us, item.state, sorted(map(list, item.to))
+        )[:12]
         if not old or old["digest"] != digest:
             n = old["n"] + 1 if old else 0
             kept[name] = {"digest": digest, "n": n, "start_us": item.start_us, "end_us": item.end_us}

@@ -14,6 +14,7 @@ from ledger.errors import InvalidInput, PulseError
 from ledger.times import to_us
 from skills.files.text import decode
 from skills.ring.items import Item, Party, text_of
+from skills.ring.vocabulary import words_in
 
 MAX_MESSAGE_BYTES = 200 * 2**20
 MAX_HEADER_CHARS = 100_000
@@ -37,6 +38,8 @@ def messages(lines: Iterable[bytes]) -> Iterator[bytes]:
         except InvalidInput:
             raise Unreadable("it is not text") from None
         first = next(rest, b"")
+    if not first:
+        raise Unreadable("it is empty")
     is_mbox, held = _ENVELOPE.match(first), bytearray(first.removeprefix(b"\xef\xbb\xbf"))
     for line in rest:
         if is_mbox and _ENVELOPE.match(line):
@@ -66,7 +69,7 @@ def _item(message: EmailMessage, saved_us: int) -> Item:
     title, body = _decoded(raw.get("subject", [""])[0]), _body(message)
     sender, at_us = next(iter(_parties(raw["from"])), None), _sent_us(raw, message.get_unixfrom() or "")
     own = _ID.findall(raw.get("message-id", [""])[0]) or [it.strip() for it in raw.get("message-id", []) if it.strip()]
-    identity = own[0] if own else sha256(repr((sender, at_us, title.split(), body.split())).encode()).hexdigest()
+    identity = own[0] if own else sha256(repr((sender, at_us, words_in(title), words_in(body))).encode()).hexdigest()
     earlier = _ID.findall(" ".join([*raw.get("references", []), *raw.get("in-reply-to", [])]))
     automatic = " ".join(raw.get("precedence", []) + raw.get("auto-submitted", [])).lower()
     return Item(
@@ -117,6 +120,8 @@ def _body(message: EmailMessage) -> str:
     for each in (message, *(it.get_payload(0) for it in message.walk() if it.get_content_type() == "message/rfc822")):
         for kind in ("plain", "html"):
             if part := cast(EmailMessage, each).get_body((kind,)):
+                if coding := part["Content-Transfer-Encoding"]:  # With a space after it, the library would not decode.
+                    part.replace_header("Content-Transfer-Encoding", coding.strip())
                 text = _text(cast(bytes, part.get_payload(decode=True)), part.get_content_charset())
                 if (text := text_of(text) if kind == "html" else text).strip():
                     texts.append(text.replace("\r\n", "\n"))

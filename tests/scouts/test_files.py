@@ -55,6 +55,14 @@ def test_mail_reads_the_same_however_it_was_saved(save):
         assert len(read(text.encode())) == count
 
 
+def test_spaces_after_each_line_do_not_hide_an_encoded_body():
+    text = "From: a@b.example\nContent-Transfer-Encoding: base64\n\nQSBHeFAgYXVkaXQ=\n"
+    plain, spaced = (
+        read_mail(it.encode(), 0) for it in (text, text.replace(".example\n", ".example \n").replace("4\n", "4 \n"))
+    )
+    assert (spaced.body, spaced.identity) == ("A GxP audit", plain.identity)
+
+
 def test_one_mail_counts_once_across_files_and_the_tenant(tmp_path, graph):
     (tmp_path / "Jo Tanaka.EML").write_text(mail(1))
     (tmp_path / "all.mbox").write_text(mbox(2))
