@@ -91,7 +91,7 @@ class Quota(Editable):
     person: str
     period: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_a_period)]
     amount: Annotated[float, Field(ge=0, le=1e15)]
-    currency: Annotated[str, AfterValidator(check_currency)]
+    currency: Annotated[str, AfterValidator(check_currency)] | None  # Null is for deals that have none.
 
 
 def check_quotas(quotas: list[Quota], people: Sequence[Person]) -> list[Quota]:
@@ -102,7 +102,7 @@ def check_quotas(quotas: list[Quota], people: Sequence[Person]) -> list[Quota]:
             hint = did_you_mean(quota.person, names) or " Add them under `people`."
             raise ValueError(f"{quota.person!r} has a quota and is not one of the people.{hint}")
         if (key := (whose, _parts(quota.period), quota.currency)) in seen:
-            raise ValueError(f"{whose} has two quotas in {quota.currency} for {quota.period}. Keep one.")
+            raise ValueError(f"{whose} has two quotas in one currency for {quota.period}. Keep one.")
         seen.add(key)
     return quotas
 

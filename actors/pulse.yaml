@@ -62,7 +62,7 @@ holidays: []
 fiscal_year: {starts: jan, named_for: end}
 
 # What each of the people is to close in a year (FY2027), a quarter (FY2027-Q1) or a month (2027-03).
-# A manager's quota is their team's. Without one, the team's is the sum of its reps'.
+# A manager's quota is their team's, and the MD's the company's. Without one, it is the sum of those below.
 # quotas:
 #   - {person: Ana Ruiz, period: FY2027, amount: 1200000, currency: USD}
 quotas: []

@@ -83,15 +83,15 @@ class Board:
         listed = (it.name for it in self.config.settings.people if it.role == "rep")
         return sorted({*self.owners.values(), *listed} - {""}, key=tags.plain)
 
+    @cached_property
     def managers(self) -> list[str]:
-        people = self.config.settings.people
-        return sorted(
-            {it.name for it in people if it.role == "manager"}
-            | {*filter(None, (self.manager_of(it.name) for it in people))}
-        )
+        """Those with the role, and whoever is named as someone's."""
+        people, team = self.config.settings.people, self.config.policy.team
+        named = (team.filling("manager", it.name) for it in people)
+        return sorted({*(it.name for it in people if it.role == "manager"), *filter(None, named)})
 
     def is_manager(self, person: str) -> bool:
-        return self.manager_of(person) == person
+        return person in self.managers
 
     def chosen(self, manager: str | None, rep: str | None) -> set[str] | None:
         """The people that these filters let through. None is everyone."""
@@ -99,7 +99,7 @@ class Board:
             return None
         people = {*self.owners.values(), *(it.name for it in self.config.settings.people)}
         found = {self._named(rep, people, "owner")} if rep else people
-        above = manager and self._named(manager, self.managers(), "manager")
+        above = manager and self._named(manager, self.managers, "manager")
         return {it for it in found if not above or self.manager_of(it) == above}
 
     def spellings(self, people: Collection[str] | None) -> list[str] | None:
@@ -108,7 +108,7 @@ class Board:
     def manager_of(self, owner: str) -> str | None:
         """A manager's own deals count for their own team."""
         known = (team := self.config.policy.team).find(owner)
-        return known.name if known and known.role == "manager" else team.filling("manager", owner)
+        return known.name if known and self.is_manager(known.name) else team.filling("manager", owner)
 
     def spellings_of(self, person: str) -> list[str]:
         return self._spellings(lambda name: name == person or self.config.policy.team.is_same(name, person))

@@ -62,7 +62,7 @@ def forecast(board: Board, period: Period, manager: str | None = None, rep: str 
     quotas = _quotas(board, period, people)
     for currency, its in quotas.items():
         for person in its:
-            if not board.is_manager(person):
+            if not (board.is_manager(person) or _heads_all(board, person)):
                 figures[currency].setdefault(person, {})
     earlier = queries.tags_between(board.connection, f"{tags.BANDED}:", tags.monthly(tags.BANDED, period.first))
     return {
@@ -96,8 +96,9 @@ def _amounts(board: Board, period: Period, owners: list[str] | None) -> Iterator
 def _quotas(board: Board, period: Period, people: Collection[str] | None) -> dict[str, dict[str, Decimal]]:
     given: dict[tuple[str, str], list[Quota]] = defaultdict(list)
     for quota in board.config.settings.quotas:
-        if (known := board.config.policy.team.find(quota.person)) and (people is None or known.name in people):
-            given[quota.currency, known.name].append(quota)
+        known = board.config.policy.team.find(quota.person)
+        if known and (people is None or (known.name in people and not _heads_all(board, known.name))):
+            given[quota.currency or "", known.name].append(quota)
     found: dict[str, dict[str, Decimal]] = defaultdict(dict)
     for (currency, person), its in given.items():
         if (amount := quota_in(period, its, board.config.settings.fiscal_year)) is not None:
@@ -105,20 +106,27 @@ def _quotas(board: Board, period: Period, people: Collection[str] | None) -> dic
     return found
 
 
+def _heads_all(board: Board, person: str) -> bool:
+    """The MD's quota is the company's."""
+    known = board.config.policy.team.find(person)
+    return bool(known and known.role == "md" and not board.is_manager(known.name))
+
+
 def _in_currency(
     board: Board, currency: str, figures: dict[str, Figures], quotas: dict[str, Decimal], with_teams: bool
 ) -> dict[str, Any]:
     of_teams = {name: it for name, it in quotas.items() if board.is_manager(name)}
+    of_all = {name: it for name, it in quotas.items() if _heads_all(board, name)}
     teams: dict[str | None, dict[str, Figures]] = {name: {} for name in of_teams if with_teams}
     for rep, its in sorted(figures.items(), key=lambda pair: (not pair[0], tags.plain(pair[0]))):
-        own = {"quota": quotas[rep]} if rep in quotas and rep not in of_teams else {}
+        own = {"quota": quotas[rep]} if rep in quotas and rep not in (*of_teams, *of_all) else {}
         teams.setdefault(board.manager_of(rep), {})[rep] = its | own
     sums = {name: _sum(reps.values()) for name, reps in teams.items()}
     for name in of_teams if with_teams else ():
         sums[name]["quota"] = of_teams[name]
     return {
         "currency": currency or None,
-        **_line(_sum(sums.values())),
+        **_line(_sum(sums.values()) | _sum({"quota": it} for it in of_all.values())),
         "teams": [
             {
                 "manager": it,

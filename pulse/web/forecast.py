@@ -38,7 +38,7 @@ def forecast_page(visit: Visiting, period: str = "", manager: str = "", rep: str
         earlier=year.name(chosen.shifted(-1)),
         later=year.name(chosen.shifted(1)),
         spans={name: year.name(year.around(month, span)) for name, span in SPANS.items()},
-        managers=board.managers(),
+        managers=board.managers,
         reps=reps,
         titled={year.name(it): year.title(it) for it in map(chosen.shifted, (-1, 0, 1))}.get,
         figure=total and _figure(total),

@@ -50,7 +50,7 @@ def pipeline(visit: Visiting, chosen: Annotated[Choices, Depends()]) -> Response
         broken=broken,
         flags={it.shape.id: it.shape for it in config.rules.flags},
         shows=chosen.shows(board),
-        managers=board.managers(),
+        managers=board.managers,
         reps=reps,
         bands=BANDS[-2::-1],
         stages=STAGES,

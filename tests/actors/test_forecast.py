@@ -140,6 +140,18 @@ def test_the_figures_are_by_currency_manager_and_rep_and_the_same_without_the_bo
         report(bench, rep="Ana Ruis")
 
 
+def test_the_mds_quota_is_the_companys_and_deals_with_no_currency_can_have_one(clock):
+    quotas = "".join(
+        f"  - {{person: {it}, period: FY2026-Q1, amount: {n}, currency: null}}\n"
+        for it, n in (("Maya", 90), ("Cy Idle", 7))
+    )
+    bench = Bench(config=config(TEAM.replace("quotas:\n", f"  - {{name: Maya, role: md}}\nquotas:\n{quotas}")))
+    bench.send(crm(-1, crm_stage="Won", amount=5, owner="Cy Idle", close_date="2026-03-01"))
+    for whose, quota in (({}, 90), ({"manager": "Mo Diallo"}, 7)):
+        (total,) = (it for it in report(bench, **whose)["currencies"] if not it["currency"])
+        assert (figures(total), total["teams"][0]["quota"]) == ({"quota": quota, "won": 5, "gap": quota - 5}, 7)
+
+
 def monday(clock, more=""):
     """The scheduler fires, and the job runs twice, as it may after a crash."""
     clock(-1)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ledger.record.facts import NOTHING_KNOWN
-from ledger.record.shelf_life import NEVER_US, Drift, Watched
+from ledger.record.shelf_life import NEVER_US, RECHECK_US, Drift, Watched
 from ledger.record.variables import deal_variables
 from ledger.times import DAY_US, to_us
 from predicates.language import compile_rule
@@ -43,8 +43,6 @@ def test_every_variable_that_reads_the_clock_or_the_world_is_followed(facts_at):
         {"<": [TO_CLOSE, 0]},
         {"!=": [TO_CLOSE, 4]},
         {"in": [TO_CLOSE, [2, 5]]},
-        {">": [{"/": [QUIET, {"+": [AGE, 1]}]}, 0.2]},
-        {">": [{"*": [QUIET, AGE]}, 500]},
         {"==": [{"%": [TO_CLOSE, 3]}, 0]},
         {"<": [{"-": [100, {"*": [2, AGE]}]}, {"max": [TO_CLOSE, 1]}]},
         {"<": [{"/": [TO_CLOSE, -2]}, {"-": [QUIET, 8]}]},
@@ -63,3 +61,10 @@ def test_a_verdict_does_not_change_before_its_time(facts_at, rule):
         for at_us in (now_us, chance.randrange(now_us, end_us), end_us - 1):
             assert run(facts_at(at_us)) == verdict
     assert {True, False} <= seen
+
+
+@pytest.mark.parametrize("term", [{"/": [QUIET, AGE]}, {"/": [1, AGE]}, {"*": [QUIET, AGE]}, {"%": [AGE, 7]}])
+def test_what_is_not_linear_in_time_is_soon_looked_at_again(facts_at, term):
+    run = compile_rule({">": [term, 0.5]}, shipped().rules.variables).run
+    verdict = run(watched := Watched(facts := facts_at(to_us(day(0)))))
+    assert (verdict, watched.life.until_us) == (run(facts), facts.now_us + RECHECK_US)

@@ -22,5 +22,11 @@ PAGES = {
     "/forecast": MANAGER,
     f"/forecast?manager={quote_plus(MANAGER)}": MANAGER,
     "/v1/forecast": MANAGER,
+    "/deals/deal-1": REP,
+    "/me": REP,
+    "/escalations": MANAGER,
+    "/escalations/team": MANAGER,
+    "/rules": MANAGER,
+    "/backtest": MANAGER,
     "/supervisor": "operator",
 }
