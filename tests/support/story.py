@@ -33,7 +33,7 @@ def at_work(site):
 def handed_over(site, deal, days_ago, **about):
     """G3 asks Pat, the PM."""
     on = today() - days_ago
-    with freezegun.freeze_time(day(on)):
+    with freezegun.freeze_time(day(on), real_asyncio=True):
         gates = [it for gate in ("G1", "G2", "G3") for it in through(gate, on, deal=deal)]
         site.send(crm(on - 1, deal=deal, **{"owner": BEN, "name": deal.title(), "currency": "USD"} | about), *gates)
     site.observe()
@@ -43,7 +43,7 @@ def handed_over(site, deal, days_ago, **about):
 def with_a_gap(site, rep, deal):
     """They missed Diagnose a month ago, so the offer has been made."""
     on = today() - 35
-    with freezegun.freeze_time(day(on - 1)) as clock:
+    with freezegun.freeze_time(day(on - 1), real_asyncio=True) as clock:
         site.send(crm(on - 3, deal=deal, name=deal.title(), owner=rep, amount=9_000), *through("G1", on - 2, deal=deal))
         clock.move_to(day(on))
         call = {"duration_s": 1_800, "buyers": ["dana"], "techniques": {"ask.decision": 1}, "talk_share": 0.83}
