@@ -21,6 +21,7 @@ _FIXED = frozenset({
     "quote_id", "lead", "parent", "bought",
 })  # fmt: skip
 _OWN_WORDS = ("quote", "reason", "note")
+_COPIED = ("title", "excerpt", "says")
 _UNTOUCHED = ("forgotten", "erasure", "artifact_due", "model_call", "model_usage")
 
 
@@ -63,6 +64,8 @@ def _unless_theirs(line: str, gone: Tombstones) -> str:
 
 def _without_names(value: Any, gone: Tombstones) -> Any:
     if isinstance(value, dict):
+        if isinstance(who := value.get("words_of"), str) and gone.is_one(who):  # An agent has copied their words.
+            value = value | {it: masked(value[it], [(0, len(value[it]))]) for it in _COPIED if value.get(it)}
         return {name: it if name in _FIXED else _without_names(it, gone) for name, it in value.items()}
     if isinstance(value, list):
         return [_without_names(it, gone) for it in value]

@@ -13,6 +13,7 @@ from ledger.tables import outbox
 State = Literal["pending", "sending", "sent", "failed", "unknown", "held", "dropped"]
 NEEDS_A_PERSON: tuple[State, ...] = ("failed", "unknown", "held")
 OPEN: tuple[State, ...] = ("pending", "sending", *NEEDS_A_PERSON)
+CUT_OFF = "cut off while sending"
 Fence = AbstractContextManager[sa.Connection]
 
 
@@ -56,7 +57,7 @@ def recover(fence: Fence, destination: str, idempotent: bool) -> None:
     """For tries whose sender is gone."""
     stranded = outbox.update().where(outbox.c.state == "sending", outbox.c.destination == destination)
     with fence as connection:
-        connection.execute(stranded.values(state="pending" if idempotent else "unknown", note="cut off while sending"))
+        connection.execute(stranded.values(state="pending" if idempotent else "unknown", note=CUT_OFF))
 
 
 def hold_strays(fence: Fence, destinations: Collection[str]) -> None:

@@ -13,6 +13,7 @@ from pulse.web import (
     pipeline,
     pipeline_csv,
     rules,
+    ring_desk,
     signin,
     supervisor,
 )
@@ -34,6 +35,7 @@ MODULES = (
     navigation,
     pipeline,
     pipeline_csv,
+    ring_desk,
     signin,
     supervisor,
 )

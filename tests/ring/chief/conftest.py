@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from freezegun import freeze_time
+from typer.testing import CliRunner
+
+from pulse.cli import app
+from tests.support.devops import DevOps
+from tests.support.engagement import Office, settings
+from tests.support.graph import Graph
+from tests.support.json_service import SECRETS
+
+
+@pytest.fixture(autouse=True)
+def secrets(monkeypatch):
+    for name, value in SECRETS.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def clock():
+    """A Tuesday, with London on UTC."""
+    with freeze_time("2027-01-19T06:55:00Z") as frozen:
+        yield frozen
+
+
+@pytest.fixture
+def office(clock):
+    return Office()
+
+
+@pytest.fixture
+def graph():
+    with Graph() as fake:
+        yield fake
+
+
+@pytest.fixture
+def devops():
+    with DevOps() as fake:
+        yield fake
+
+
+class Commands:
+    """The real commands, in this process."""
+
+    def __init__(self, home):
+        self.home = home
+
+    def set_up(self, **more):
+        self("init")
+        (self.home / "pulse.yaml").write_text(settings(**more))
+        self("reload")
+
+    def __call__(self, *words, code=0):
+        done = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+        assert done.exit_code == code, done.output
+        return done.stdout
+
+    def json(self, *words, code=0):
+        return json.loads(self(*words, "--json", code=code))
+
+
+@pytest.fixture
+def pulse(tmp_path, monkeypatch):
+    monkeypatch.setenv("PULSE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("ledger.logs.configure_logs", lambda **_: None)  # It would hold on to the runner's stderr.
+    return Commands(tmp_path / "home")
