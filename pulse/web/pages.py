@@ -12,8 +12,8 @@ from pulse.web import (
     navigation,
     pipeline,
     pipeline_csv,
-    rules,
     ring_desk,
+    rules,
     signin,
     supervisor,
 )

@@ -73,9 +73,9 @@ def health_change(asked: Asked, past: Sequence[Entry], setting: Setting) -> tupl
         else f"{who}'s health is {band}"
     )
     weight = max((it.weight for it in theirs), default=NOTE_WEIGHT)
-    excerpt, thread = _cut(asked.data["note"], MAX_EXCERPT_CHARS), short_id("health", asked.key)
+    excerpt, thread = _cut(asked.data["note"], MAX_EXCERPT_CHARS), short_id(health_scope(who))
     note = Seen(short_id(asked.type, asked.key), asked.at_us, "health", title, thread, excerpt, weight, is_note=True)
-    return note._replace(tags=["customer", *(["risk"] if fell > 0 else [])], people=[who]), fell
+    return note._replace(tags=["customer", *(["risk"] if fell > 0 else [])], people=[who], state=band), fell
 
 
 def health(books: Books, setting: Setting) -> list[dict[str, Any]]:

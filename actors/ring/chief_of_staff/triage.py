@@ -113,6 +113,8 @@ def bare(title: str) -> str:
 
 
 def _item(signals: list[Seen], setting: Setting, now_us: int) -> Item:
+    if signals[-1].kind == "health":  # Only how it stands now is news.
+        signals = signals[-1:]
     last, theirs = signals[-1], [it for it in signals if not it.from_principal]
     answers = [n for n, it in enumerate(signals) if it.from_principal and it.kind in (*TALK, "decision")]
     # What was asked before the principal's last answer has been dealt with. A risk outlives a reply.

@@ -77,7 +77,10 @@ escalates:
 never:
   - write:architect.*
   - submit:architect.*
-  - read:architect.adr
+  - read:architect.text
+  - write:compliance-checker.*
+  - spawn:reviewer
+  - spawn:compliance-checker
 
 params:
   high_weight: 4  # From this weight, a stakeholder who asks again is news, and one who is silent gets a draft.
