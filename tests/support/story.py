@@ -1,8 +1,7 @@
 """A small team with something on every page: a call, a slip, handoffs in each state, and a rep with an offer."""
 
 from datetime import UTC, datetime
-
-import freezegun
+from unittest.mock import patch
 
 from pulse.demo.company import company_files
 from tests.support.browser import ANA, BEN
@@ -11,6 +10,11 @@ from tests.support.deals import crm, day, event, said, through, today
 MARKUP = '<img src=x onerror="alert(1)"> & <b>co</b>'
 DATE = "criticalEvent.date"
 CALL = company_files(datetime.now(UTC))["hartwell-discovery.txt"]
+
+
+def on_day(on):
+    """Only Pulse's own clock. A frozen one would stop the web server's loop for good."""
+    return patch("ledger.times.datetime", type("Then", (datetime,), {"now": staticmethod(lambda _: day(on))}))
 
 
 def at_work(site):
@@ -33,7 +37,7 @@ def at_work(site):
 def handed_over(site, deal, days_ago, **about):
     """G3 asks Pat, the PM."""
     on = today() - days_ago
-    with freezegun.freeze_time(day(on), real_asyncio=True):
+    with on_day(on):
         gates = [it for gate in ("G1", "G2", "G3") for it in through(gate, on, deal=deal)]
         site.send(crm(on - 1, deal=deal, **{"owner": BEN, "name": deal.title(), "currency": "USD"} | about), *gates)
     site.observe()
@@ -43,13 +47,13 @@ def handed_over(site, deal, days_ago, **about):
 def with_a_gap(site, rep, deal):
     """They missed Diagnose a month ago, so the offer has been made."""
     on = today() - 35
-    with freezegun.freeze_time(day(on - 1), real_asyncio=True) as clock:
+    with on_day(on - 1):
         site.send(crm(on - 3, deal=deal, name=deal.title(), owner=rep, amount=9_000), *through("G1", on - 2, deal=deal))
-        clock.move_to(day(on))
+    with on_day(on):
         call = {"duration_s": 1_800, "buyers": ["dana"], "techniques": {"ask.decision": 1}, "talk_share": 0.83}
         site.send(event("adherence", on, deal=deal, rep=rep, document=f"call-{deal}", **call))
-        for later in range(28, 33):  # One of them is a working day.
-            clock.move_to(day(on + later))
+    for later in range(28, 33):  # One of them is a working day.
+        with on_day(on + later):
             site.host.catch_up()
             site.host.finish()
     return site
