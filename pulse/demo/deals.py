@@ -66,6 +66,9 @@ class Invented:
         claim = {"status": "absent"} if value is None else {"value": value}
         return self.event("evidence", day, "grain", field=field, speaker=self.buyers[buyer], side="buyer", **claim)
 
+    def noted(self, day: float, field: str, value: Any) -> Raw:
+        return self.event("evidence", day, "manual", field=field, value=value, speaker=self.owner, side="seller")
+
     def learnt(self, day: float, stage: int) -> Iterator[Raw]:
         """What a good call in that stage brings."""
         pick, cost = self.chance.choice, f"{REPS[self.owner][1]} {self.chance.randrange(3, 20)},000"

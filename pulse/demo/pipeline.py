@@ -9,6 +9,15 @@ from pulse.demo.team import DESK, REPS
 
 OPEN_DEALS, CLOSED_DEALS = 45, 250
 _CATEGORIES = ("pipeline", "pipeline", "best_case", "best_case", "commit")
+# What the rep records in each stage of a deal that is being worked well.
+_MILESTONES: tuple[Raw, ...] = (
+    {"situation.strategicRelevance": True, "impact.hypothesis": "Fewer repeat visits"},
+    {"decision.playCalled": "consult"},
+    {},
+    {"decision.stakeholderMapComplete": True, "decision.consensusPath": True, "decision.workshopHeld": True},
+    {"decision.deciderMeetingHeld": True, "decision.sponsorship": True, "decision.mapConfirmed": True,
+     "commercial.proposalPresented": True},
+)  # fmt: skip
 # By a deal's number, which also gives its stage. The deals with no twist are going well.
 _TWISTS = {
     2: "slipped", 3: "slipped", 4: "won", 7: "dark", 8: "competitor", 9: "won", 12: "pushed", 13: "pushed",
@@ -36,20 +45,23 @@ def pipeline_events(now: datetime) -> Iterator[Raw]:
 
 def _open(deal: Invented, reached: int, twist: str | None) -> Iterator[Raw]:
     chance = deal.chance
-    last = -chance.uniform(20, 26) if twist == "dark" else -chance.uniform(*((14, 16) if twist else (1, 12)))
-    days = [last - 9 * (reached - stage) for stage in range(reached + 1)]
+    last = -chance.uniform(20, 26) if twist == "dark" else -chance.uniform(*((13, 14) if twist else (1, 11)))
+    days = [last - 5 * (reached - stage) for stage in range(reached + 1)]
+    is_keen = chance.random() < 0.55 or twist not in (None, "dark", "lost", "pushed")
     closes = chance.uniform(6, 26) + 17 * (len(STAGES) - 1 - reached)
     yield deal.opened(days[0] - 2, closes, forecast_category="pipeline")
     for stage, day in enumerate(days):
         yield from deal.call(day, stage)
-        if stage in (0, 2, 3) or chance.random() < 0.75:
+        if is_keen or chance.random() < 0.3:
             yield from deal.learnt(day, stage)
+        if is_keen:
+            yield from (deal.noted(day + 0.05, field, value) for field, value in _MILESTONES[stage].items())
         if stage:
             yield deal.crm(day + 0.1, crm_stage=STAGES[stage], forecast_category=_CATEGORIES[stage])
     yield deal.said(days[0], "situation.meetingBooked", True)
     if twist not in ("dark", "lost", "won"):
         meeting = {
-            "scheduled_for": deal.moment(chance.randrange(1, 9)),
+            "scheduled_for": f"{deal.date(chance.randrange(1, 9))}T{chance.randrange(9, 17):02}:30:00Z",
             "people": deal.buyers[:2],
             "title": "Next steps",
         }
@@ -89,8 +101,8 @@ def _twisted(deal: Invented, twist: str | None, closes: float) -> Iterator[Raw]:
 def _closed(deal: Invented) -> Iterator[Raw]:
     """Buyers who mean it say more, and mostly sign. The rep moves the stage along either way."""
     chance = deal.chance
-    is_keen, opened, step = chance.random() < 0.45, -chance.uniform(70, 640), chance.uniform(8, 13)
-    is_won = chance.random() < (0.88 if is_keen else 0.1)
+    is_keen, opened, step = chance.random() < 0.55, -chance.uniform(70, 640), chance.uniform(8, 13)
+    is_won = chance.random() < (0.7 if is_keen else 0.06)
     stages = len(STAGES) if is_won else chance.randint(3, len(STAGES))
     closed = opened + stages * step
     yield deal.opened(opened, closed, past=True)
@@ -99,6 +111,10 @@ def _closed(deal: Invented) -> Iterator[Raw]:
             yield deal.crm(opened + stage * step, crm_stage=STAGES[stage], past=True)
         if stage < 4 and chance.random() < (0.92 if is_keen else 0.15):
             yield from deal.learnt(opened + stage * step + 0.5, stage)
-    if chance.random() < (0.1 if is_won else 0.45):
-        yield deal.said(opened + 2, "decision.competitors", "Fieldmark")
+    troubles = [
+        deal.said(opened + 2, "decision.competitors", "Fieldmark"),
+        deal.crm(opened + step + 1, close_date=deal.date(closed + 30), past=True),
+        *([deal.said(opened + 2 * step + 1, "criticalEvent.date", deal.date(opened + 300))] * is_keen),
+    ]
+    yield from (it for it in troubles if chance.random() < (0.07 if is_won else 0.45))
     yield deal.crm(closed, crm_stage="Closed Won" if is_won else "Closed Lost")

@@ -28,7 +28,7 @@ def settings(today: date) -> str:
     quotas = [
         {"person": name, "period": f"FY{year}", "amount": 4 * amount, "currency": currency}
         for name, (_, currency, amount) in REPS.items()
-        for year in (today.year, today.year + 1)
+        for year in range(today.year - 1, today.year + 2)
     ]
     text = shipped_texts()[SETTINGS]
     lists: dict[str, list[Any]] = {"people": people, "quotas": quotas}
