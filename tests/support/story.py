@@ -22,7 +22,7 @@ def at_work(site):
     now = today()
     about = {"amount": 180_000, "currency": "USD", "forecast_category": "commit", "close_date": "2199-03-31"}
     return site.send(
-        crm(now - 60, name="Hartwell Lifts", owner=ANA, crm_stage="Qualified To Buy", **about),
+        crm(now - 60, name="Hartwell Lifts", owner=ANA, crm_stage="Lead", **about),
         said(DATE, "2199-04-01", now - 9, key="first", persona="champion"),
         said(DATE, "2199-06-01", now - 3, key="later", quote="It will be June now"),
         event("activity", now - 1, kind="booking", scheduled_for=day(now + 2).isoformat(), people=["Dana Okoye"]),
