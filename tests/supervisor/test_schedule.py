@@ -24,6 +24,7 @@ def scheduled(cron, zone="America/New_York"):
     texts["roles/supervisor.yaml"] = (
         texts["roles/supervisor.yaml"].replace("15 2 * * *", cron).replace("45 3 * * 0", "0 0 1 7 *")
     )
+    texts["roles/supervisor.yaml"] = texts["roles/supervisor.yaml"].replace("0 7 * * 1", "0 0 2 7 *")
     texts["roles/observer.yaml"] = texts["roles/observer.yaml"].replace("30 2 * * *", "0 0 1 1 *")
     return Config(texts)
 

@@ -81,7 +81,7 @@ def test_a_writer_frozen_in_the_middle_of_a_transaction_is_replaced(tmp_path, ur
     pulse.ok("init")
     pulse.edit("pulse.yaml", "hung_after_s: 10", "hung_after_s: 2")
     with Served(pulse) as served, ThreadPoolExecutor() as pool:
-        wait_until(lambda: served.actors("standby") and pulse.events("--type", "trigger_set")[2:])
+        wait_until(lambda: served.actors("standby") and pulse.events("--type", "trigger_set")[3:])
         writers = {it["pid"] for it in served.actors("active")}
         trap.touch()
         answer = pool.submit(post, served, *through("G1"))
