@@ -13,6 +13,8 @@ from pulse.web import (
     pipeline,
     pipeline_csv,
     ring_desk,
+    ring_scouts,
+    ring_steward,
     rules,
     signin,
     supervisor,
@@ -36,6 +38,8 @@ MODULES = (
     pipeline,
     pipeline_csv,
     ring_desk,
+    ring_scouts,
+    ring_steward,
     signin,
     supervisor,
 )

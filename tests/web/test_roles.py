@@ -64,6 +64,8 @@ ROUTES = {
     "GET /ring/quiet": "principal",
     "GET /ring/backlog": "principal",
     "POST /ring/backlog": "principal",
+    **{f"GET /ring/{it}": "principal" for it in ("rotations", "scouts", "cost")},
+    **{f"POST /ring/rotations{it}": "principal" for it in ("", "/clear", "/phase")},
     "GET /supervisor": "operator",
     "POST /supervisor/resume": "operator",
     "POST /supervisor/outbox/retry": "operator",
