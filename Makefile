@@ -40,4 +40,4 @@ train: $(READY)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile --quiet --universal --python-version 3.11 --extra cluster --extra dev --no-header --no-annotate pyproject.toml -o requirements.txt

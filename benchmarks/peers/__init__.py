@@ -1,0 +1,1 @@
+"""Pulse beside `eventsourcing` and DBOS, on one PostgreSQL and the same cores."""
