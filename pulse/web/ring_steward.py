@@ -1,12 +1,13 @@
 """The principal's pages on rotations and on cost."""
 
 from collections import defaultdict
+from datetime import timedelta
 from typing import Any
 
 from fastapi import Response
 
 from actors.ring.steward import ROLE, log
-from ledger.times import now_us
+from ledger.times import DAY_US, day_of, now_us
 from pulse.access.viewers import allow
 from pulse.asking import ask, run_skill
 from pulse.ring import steward
@@ -14,6 +15,7 @@ from pulse.web.filters import plain
 from pulse.web.visits import Visiting, page_routes
 
 COST_DAYS = 14
+_BAR_MS = 0.7 * DAY_US / 1_000
 routes = page_routes()
 
 
@@ -54,11 +56,23 @@ def cost(visit: Visiting) -> Response:
     for it in steward.cost(visit.reader, COST_DAYS, now_us()):
         by_role[it["role"]].append(it)
     bars = [
-        {"type": "bar", "name": plain(role), "x": [it["day"] for it in its], "y": [it["usd"] for it in its]}
+        {
+            "type": "bar",
+            "width": _BAR_MS,
+            "name": plain(role),
+            "x": [it["day"] for it in its],
+            "y": [it["usd"] for it in its],
+        }
         for role, its in by_role.items()
         if any(it["usd"] for it in its)
     ]
-    layout = {"barmode": "stack", "showlegend": True, "xaxis": {"type": "category"}, "yaxis": {"tickprefix": "$"}}
+    today = day_of(now_us(), visit.reader.config.zone_of(ROLE))
+    days = {
+        "type": "date",
+        "tickformat": "%-d %b",
+        "range": [f"{today - timedelta(COST_DAYS)} 12:00", f"{today} 12:00"],
+    }
+    layout = {"barmode": "stack", "showlegend": True, "xaxis": days, "yaxis": {"tickformat": "$,.2f"}}
     agents = [
         {"role": role, **{name: sum(it[name] for it in by_role[role]) for name in ("usd", "tokens")}}
         for role in visit.reader.config.ring_roles
