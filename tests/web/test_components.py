@@ -58,6 +58,10 @@ def parts(tmp_path, monkeypatch):
         visit.write({"type": "note", "deal": visit.field("deal"), "by": visit.viewer.name, "note": visit.field("note")})
         return visit.done("Saved.")
 
+    @routes.get("/forgotten")
+    def says_nothing_of_roles():
+        return {}
+
     environment = rendering._environment()
     monkeypatch.setattr(environment, "loader", ChoiceLoader([environment.loader, DictLoader({"parts.html": PAGE})]))
     monkeypatch.setattr(pages, "MODULES", (*pages.MODULES, SimpleNamespace(routes=routes)))
@@ -91,3 +95,14 @@ def test_a_refused_form_keeps_what_was_typed_and_a_good_one_is_written_as_the_vi
     page.reload()
     expect(page.locator(".flash")).to_have_count(0)
     assert [(it["note"], it["author"]) for it in parts.events("note")] == [(MARKUP, ANA)]
+
+
+def test_a_route_that_names_no_role_is_refused_to_everyone(parts):
+    assert [it.get("/forgotten").status_code for it in (parts.client("operator"), parts.api())] == [403, 403]
+
+
+def test_an_oversized_form_and_a_missing_page_get_a_page_that_says_so(parts):
+    client = parts.client("rep")
+    answer = client.submit("/parts", deal="acme", note="x" * 2**20)
+    assert (answer.status_code, "may hold 1 MB" in answer.text, parts.events("note")) == (413, True, [])
+    assert "There is no page at this address" in client.get("/nowhere").text

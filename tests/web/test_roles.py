@@ -5,8 +5,9 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from tests.support.browser import ANA, Site
-from tests.support.deals import crm, today
+from ledger.times import iso, now_us
+from tests.support.browser import ANA, BEN, Site
+from tests.support.deals import crm, event, through, today
 
 ALL = "rep manager md operator principal"
 SALES = "rep manager md operator"
@@ -136,3 +137,21 @@ def test_an_open_route_needs_no_login(site, route):
 def test_no_login_stands_in_for_a_signature(site, askers, route):
     for client in (site.client(), *askers["operator"]):
         assert ask(client, route).status_code in (401, 404)
+
+
+def test_a_reps_coaching_is_on_no_page_and_in_no_answer_but_their_own(tmp_path):
+    private = ("secret-call", "scored_at", "You spoke", "After your call", "Pulse heard no")
+    call = {"document": "secret-call", "duration_s": 900, "buyers": ["Dana"], "techniques": {}, "talk_share": 0.9}
+    with Site(tmp_path) as site:
+        site.send(crm(today() - 1, owner=ANA), *through("G1", today() - 1))
+        site.send(event("adherence", rep=ANA, at=iso(now_us()), **call))
+
+        def seen_by(client):
+            paths = [re.sub(r"{.*?}", "acme", it.split()[1]) for it in ROUTES if it.startswith("GET")]
+            asking = ({}, {"rep": ANA, "owner": ANA, "person": ANA})
+            shown = {path: "".join(client.get(path, params=it).text for it in asking) for path in paths}
+            return {path for path, text in shown.items() if any(it in text for it in private)}
+
+        assert seen_by(site.client(ANA)) == {"/", "/me"}
+        for client in (*map(site.client, (BEN, *ALL.split()[1:])), site.api()):
+            assert seen_by(client) == set()
