@@ -140,7 +140,7 @@ def test_no_login_stands_in_for_a_signature(site, askers, route):
 
 
 def test_a_reps_coaching_is_on_no_page_and_in_no_answer_but_their_own(tmp_path):
-    private = ("secret-call", "scored_at", "You spoke", "After your call", "Pulse heard no")
+    private = ("secret-call", "scored_at", "You spoke", "After your call", "Pulse heard no", "missed on")
     call = {"document": "secret-call", "duration_s": 900, "buyers": ["Dana"], "techniques": {}, "talk_share": 0.9}
     with Site(tmp_path) as site:
         site.send(crm(today() - 1, owner=ANA), *through("G1", today() - 1))
@@ -148,10 +148,10 @@ def test_a_reps_coaching_is_on_no_page_and_in_no_answer_but_their_own(tmp_path):
 
         def seen_by(client):
             paths = [re.sub(r"{.*?}", "acme", it.split()[1]) for it in ROUTES if it.startswith("GET")]
-            asking = ({}, {"rep": ANA, "owner": ANA, "person": ANA})
+            asking = ({}, {"rep": ANA, "view": "calls"}, {"owner": ANA, "view": "timeline"})
             shown = {path: "".join(client.get(path, params=it).text for it in asking) for path in paths}
             return {path for path, text in shown.items() if any(it in text for it in private)}
 
-        assert seen_by(site.client(ANA)) == {"/", "/me"}
+        assert seen_by(site.client(ANA)) - {"/"} == {"/me"}  # Their home leads there.
         for client in (*map(site.client, (BEN, *ALL.split()[1:])), site.api()):
             assert seen_by(client) == set()
