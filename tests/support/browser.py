@@ -183,8 +183,9 @@ class Site(Bench):
 @contextmanager
 def chromium():
     need(program := shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)  # Other workers may be starting Ray on the same cores.
     with sync_playwright() as playwright:
         # No name resolves, so that neither a page nor the browser itself can reach another machine.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -201,7 +202,7 @@ class Tabs:
         """`site` is a Site, or with nobody to sign in anything that has a `url`. Options go to `new_context`."""
         context = self._browser.new_context(base_url=site.url, viewport={"width": width, "height": 850}, **options)
         self._contexts.append(context)
-        context.set_default_timeout(30_000)
+        context.set_default_timeout(90_000)
         if who:
             cookies = site.client(who).cookies.items()
             context.add_cookies([{"name": name, "value": value, "url": site.url} for name, value in cookies])

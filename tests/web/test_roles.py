@@ -5,9 +5,9 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from ledger.times import iso, now_us
 from tests.support.browser import ANA, BEN, Site
-from tests.support.deals import crm, event, through, today
+from tests.support.deals import crm, today
+from tests.support.story import with_a_gap
 
 ALL = "rep manager md operator principal"
 SALES = "rep manager md operator"
@@ -140,11 +140,9 @@ def test_no_login_stands_in_for_a_signature(site, askers, route):
 
 
 def test_a_reps_coaching_is_on_no_page_and_in_no_answer_but_their_own(tmp_path):
-    private = ("secret-call", "scored_at", "You spoke", "After your call", "Pulse heard no", "missed on")
-    call = {"document": "secret-call", "duration_s": 900, "buyers": ["Dana"], "techniques": {}, "talk_share": 0.9}
+    private = ("call-acme", "scored_at", "83%", "After your call", "Pulse heard no", "missed on")
     with Site(tmp_path) as site:
-        site.send(crm(today() - 1, owner=ANA), *through("G1", today() - 1))
-        site.send(event("adherence", rep=ANA, at=iso(now_us()), **call))
+        with_a_gap(site, ANA, "acme")
 
         def seen_by(client):
             paths = [re.sub(r"{.*?}", "acme", it.split()[1]) for it in ROUTES if it.startswith("GET")]
