@@ -12,7 +12,6 @@ Whoever signs in is a role, which stands for the first of PEOPLE with it, or a n
 serves another configuration or database.
 """
 
-import asyncio
 import html
 import os
 import re
@@ -25,6 +24,7 @@ from pathlib import Path
 
 import httpx
 import uvicorn
+import uvloop
 
 from actors.config import Config, shipped_texts
 from ledger.errors import PulseError
@@ -134,7 +134,8 @@ class Site(Bench):
         self._listener, self._server = socket.create_server(("127.0.0.1", 0)), None
         self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
+        # Its timers run on a clock that a test cannot freeze. Those of asyncio would never fire again.
+        self._thread = threading.Thread(target=lambda: uvloop.run(self._serve()), daemon=True)
         self._thread.start()
         wait_until(lambda: self._server or not self._thread.is_alive())
         assert self._server, "the app could not be built"

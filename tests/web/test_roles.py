@@ -140,9 +140,9 @@ def test_no_login_stands_in_for_a_signature(site, askers, route):
 
 
 def test_a_reps_coaching_is_on_no_page_and_in_no_answer_but_their_own(tmp_path):
-    private = ("call-acme", "scored_at", "83%", "After your call", "Pulse heard no", "missed on")
+    private = ("call-acme", "scored_at", "83%", "After your call", "Pulse heard no", "missed on 1 call")
     with Site(tmp_path) as site:
-        with_a_gap(site, ANA, "acme")
+        with_a_gap(site, "ana@seller.example", "acme")
 
         def seen_by(client):
             paths = [re.sub(r"{.*?}", "acme", it.split()[1]) for it in ROUTES if it.startswith("GET")]
