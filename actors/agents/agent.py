@@ -105,6 +105,10 @@ class Agent:
     def hear(self, turn: Turn, heard: Entry) -> None:
         """Called once for each event of a type in `follows`, in its stream's order."""
 
+    def cares_for(self, heard: Entry) -> bool:
+        """If not, the event is passed over and costs no run."""
+        return True
+
     def class_of(self, heard: Entry) -> str:
         """Of the run in which it hears this."""
         return "turn"

@@ -87,9 +87,11 @@ class Seat:
         return list(self._store.between(stream, partition, after, until, self._followed[stream]))
 
     def _is_for_it(self, stored: Stored) -> bool:
-        return bool(stored.body) and (
-            stored.type != "trigger_fired" or orjson.loads(stored.body or "")["role"] == self.role
-        )
+        if not stored.body:
+            return False
+        if stored.type == "trigger_fired":
+            return bool(orjson.loads(stored.body)["role"] == self.role)
+        return stored.type not in self.agent.follows or self.agent.cares_for(to_entry(stored))
 
     def _hear(self, entry: Entry, turn: Turn) -> None:
         self.handle.require("read", [entry.type])

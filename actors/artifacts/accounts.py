@@ -58,7 +58,7 @@ def spend_of(charged: Sequence[Charge], role: str, budget: Budget, zone: ZoneInf
     )
 
 
-def overdraft(spend: Spend, role: str, budget: Budget, usd: float) -> str | None:
+def overdraft(spend: Spend, file: str, budget: Budget, usd: float) -> str | None:
     """Why a call that may cost this much cannot be made."""
     for name, spent, limit in (
         ("daily", spend.today_usd, budget.model_usd_per_day),
@@ -66,7 +66,7 @@ def overdraft(spend: Spend, role: str, budget: Budget, usd: float) -> str | None
     ):
         if limit is not None and (spent + usd > limit or not limit):
             left = f"${max(0, limit - spent):.2f} of ${limit:.2f} is left, and a call may cost ${usd:.2f}"
-            return f"the {name} budget in roles/{role}.yaml does not cover it: {left}"
+            return f"the {name} budget in {file} does not cover it: {left}"
     return None
 
 

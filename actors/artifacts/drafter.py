@@ -151,7 +151,8 @@ class Drafter:
         if not self._order.upgrade and (until_us := capped_until_us(charged, now_us)):
             return f"the Anthropic account is at its monthly spend cap until {iso(until_us)[:10]}"
         spend = spend_of(charged, role, budget, self._config.rules.basis.zone, now_us)
-        return overdraft(spend, role, budget, self._worst_usd)
+        file = next(it for it in self._config.texts if it.startswith("roles/") and it.endswith(f"/{role}.yaml"))
+        return overdraft(spend, file, budget, self._worst_usd)
 
     def _announce(self, turn: Handle) -> str:
         order, now_us = self._order, self._clock_us()

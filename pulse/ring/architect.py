@@ -31,10 +31,11 @@ def decisions(architect: Architect) -> list[dict[str, Any]]:
 
 
 def routed(architect: Architect) -> list[dict[str, Any]]:
-    """Newest first, each with the ADRs that answer it."""
+    """Newest first, each with the ADRs that answer it. Commits are only for matching."""
     adrs = architect.adrs().values()
     return [
         {name: it.data[name] for name in ("signal", "at", "title", "excerpt", "tags", "pods", "why")}
         | {"adrs": [adr.id for adr in adrs if it.data["signal"] in adr.text["signals"]]}
         for it in reversed(architect.signals(now_us()))
+        if it.data["why"] != "reuse"
     ]

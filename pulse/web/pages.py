@@ -4,6 +4,7 @@ from fastapi import FastAPI
 
 from pulse.monitoring.monitor import Monitor
 from pulse.web import (
+    adrs,
     assets,
     backtest,
     escalations,
@@ -25,6 +26,7 @@ from pulse.web.deal import pages as deal_pages
 from pulse.web.flashes import Flashes
 
 MODULES = (
+    adrs,
     assets,
     backtest,
     forecast,

@@ -126,9 +126,9 @@ def test_a_draft_has_to_say_what_it_makes_of_earlier_work(office):
     assert office.agree()["review_stage"] == "compliance-checked"
 
 
-@pytest.mark.parametrize(
-    ("changes", "collides"),
-    [
+def test_a_proposal_collides_if_it_answers_a_ratified_question_another_way(office):
+    office.accept(pods=["Data"])
+    for changes, collides in [
         (
             {"title": "Move order events to Event Hubs", "options": ["Event Hubs", "Files"], "chosen": "Event Hubs"},
             True,
@@ -140,12 +140,10 @@ def test_a_draft_has_to_say_what_it_makes_of_earlier_work(office):
         ({"title": "Retention of order events", "options": ["A week", "A year"], "chosen": "A year"}, False),
         ({"chosen": "Azure Event Hubs", "pods": ["Portal"]}, False),
         ({"chosen": "Azure Event Hubs", "beside": [1]}, False),
-    ],
-)
-def test_a_proposal_collides_if_it_answers_a_ratified_question_another_way(office, changes, collides):
-    office.accept(pods=["Data"])
-    office.propose(**changes)
-    assert office.escalated() == ["collision"] * collides
+    ]:
+        before = office.escalated().count("collision")
+        office.ask("architect.propose", **BUS | changes)
+        assert office.escalated().count("collision") == before + collides, changes
 
 
 def test_of_two_rivals_only_the_first_is_ratified_until_the_other_supersedes_it(office):
@@ -173,9 +171,8 @@ def test_a_risk_is_escalated_when_it_crosses_two_pods(office):
     ]
 
 
-@pytest.mark.parametrize(
-    ("changes", "error", "says"),
-    [
+def test_a_bad_proposal_is_refused_with_its_cause(office):
+    for changes, error, says in [
         ({"chosen": "Kafak"}, InvalidInput, "Did you mean 'Kafka'"),
         ({"pods": ["Dta"]}, InvalidInput, "Did you mean 'Data'"),
         ({"supersedes": ["seven"]}, InvalidInput, "Write it as ADR-0007"),
@@ -183,11 +180,9 @@ def test_a_risk_is_escalated_when_it_crosses_two_pods(office):
         ({"review_stage": "ratified"}, InvalidInput, "unknown key"),
         ({"title": " "}, InvalidInput, "title"),
         ({"key": "ADR-0001 r001 reviewed"}, Refused, "architect's own"),
-    ],
-)
-def test_a_bad_proposal_is_refused_with_its_cause(office, changes, error, says):
-    with pytest.raises(error, match=says):
-        office.propose(**changes)
+    ]:
+        with pytest.raises(error, match=says):
+            office.propose(**changes)
     assert not office.stages()
 
 
@@ -231,9 +226,8 @@ def test_forgetting_a_person_takes_their_name_and_notes_and_leaves_the_stages(of
     assert "▇▇▇▇▇ ▇▇▇▇▇▇▇▇ may leave" in Adrs(office.reader).exported("1")[1]
 
 
-@pytest.mark.parametrize("seed", range(1))
-def test_whatever_is_sent_in_whatever_order_the_rules_hold(office, seed):
-    chance = random.Random(seed)
+def test_whatever_is_sent_in_whatever_order_the_rules_hold(office):
+    chance = random.Random(0)
     for step in range(90):
         number = chance.randint(1, 5)
         adr = Adrs(office.reader).register.get(f"ADR-{number:04}")

@@ -36,15 +36,14 @@ def sent(kind, key, **data):
     return event_of(Fact(f"architect.{kind}", key, data), SCOPE, "test", now_us())
 
 
-@pytest.mark.parametrize("author", ["architect", "reviewer", "chief-of-staff", "api", pseudonym("Omar Haddad")])
-def test_only_the_principal_ratifies_rejects_prioritises_or_records_answers(office, author):
+def test_only_the_principal_ratifies_rejects_prioritises_or_records_answers(office):
     office.propose(), office.agree()
-    for kind, data in (
-        ("ratify", {}), ("reject", {"note": "No"}), ("prioritise", {}),
-        ("answer", {"by": "Priya Nair", "answers": {"exit": "yes"}}),
-    ):  # fmt: skip
-        with pytest.raises(NotAllowed, match="Only the principal"):
-            office.tell(kind, author=author, **data)
+    orders = {"ratify": {"revision": 1}, "reject": {"note": "No"}, "prioritise": {}}
+    orders["answer"] = {"revision": 1, "by": "Priya Nair", "answers": {"exit": "yes"}}
+    for author in ["architect", "reviewer", "chief-of-staff", "api", pseudonym("Omar Haddad")]:
+        for kind, data in orders.items():
+            with pytest.raises(NotAllowed, match="Only the principal"):
+                office.ask(f"architect.{kind}", author=author, adr=1, **data)
     assert office.tell("ratify", author=pseudonym("Priya Nair"))["status"] == "accepted"
 
 

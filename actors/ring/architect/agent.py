@@ -12,6 +12,7 @@ from actors.ring.architect.params import CHECKER, REVIEWER, ArchitectParams, Rul
 from actors.ring.architect.register import Register, register_of
 from actors.ring.principal import require_principal
 from ledger.events import Entry
+from ledger.signals import opaque_id
 from ledger.times import DAY_US
 
 ROUTED, CAPTURED, DECISIONS = "chief-of-staff.routed", "architect.captured", "decisions"
@@ -35,6 +36,7 @@ _SCOPES = {
     **dict.fromkeys(("architect.decision", CAPTURED), DECISIONS),
     **dict.fromkeys(("architect.symptom", "architect.tested", *diagnosis.TYPES), diagnosis.SCOPE),
 }
+_A_DECISION = "technical decision"  # Told to the chief of staff, which may not record one.
 _CHECKED_BY = {"draft": REVIEWER, "reviewed": CHECKER}
 
 
@@ -76,10 +78,13 @@ class Architect(KnowsAdrs):
             require_principal(self.config, asked, to)
         return list(self._facts(self._outcome(asked, past)))
 
+    def cares_for(self, heard: Entry) -> bool:
+        """Most routed signals are only looked up later, for reuse."""
+        return heard.type != ROUTED or "risk" in heard.data.get("tags", ()) or heard.data.get("why") == _A_DECISION
+
     def hear(self, turn: Turn, heard: Entry) -> None:
         if heard.type == ROUTED:
-            if "risk" in (signal := heard.data)["tags"]:
-                turn.write(*self._facts([shared_risk(signal["signal"], signal["pods"], signal["title"])]))
+            turn.write(*self._facts(_of_a_signal(heard.data)))
         elif heard.type != "architect.asked":
             turn.write(*self._facts(stages.take_verdict(self.adrs(), heard)))
         elif (adr := self.adrs().get(heard.data["id"])) and adr.stage in _CHECKED_BY:
@@ -118,18 +123,34 @@ class Architect(KnowsAdrs):
         return self.read(CAPTURED, scopes=[DECISIONS])
 
     def signals(self, now_us: int) -> list[Entry]:
-        return self.since(ROUTED, now_us - self.params.signal_days * DAY_US)
+        """Without the decisions among them, which have been captured."""
+        found = self.since(ROUTED, now_us - self.params.signal_days * DAY_US)
+        return [it for it in found if it.data["why"] != _A_DECISION]
+
+    def pods(self) -> list[str]:
+        return [it.name for it in ring.pods] if (ring := self.config.settings.ring) else []
+
+    def people(self) -> list[str]:
+        """Whose answers count."""
+        settings = self.config.settings
+        of_the_ring = [it.name for it in settings.ring.everyone] if settings.ring else []
+        return list(dict.fromkeys(of_the_ring + [it.name for it in settings.people]))
 
     def desk(self, adrs: Register, now_us: int) -> Desk:
-        settings, ring = self.config.settings, self.config.settings.ring
-        pods = [it.name for it in ring.pods] if ring else []
-        people = [it.name for it in ring.everyone] if ring else []
-        people += [it.name for it in settings.people]
-        return Desk(self.rules, adrs, pods, people, self.decisions(), self.signals(now_us))
+        return Desk(self.rules, adrs, self.pods(), self.people(), self.decisions(), self.signals(now_us))
 
     def _facts(self, outcome: Iterable[Fact | Concern | Drift]) -> Iterator[Fact]:
         for it in outcome:
             if isinstance(it, Concern):
-                yield from self.escalations(it.values, it.about, it.says)
+                yield from self.escalations(it.values, it.about, it.says, words_of=it.words_of)
             else:
                 yield self.flag("drift", it.about) if isinstance(it, Drift) else it
+
+
+def _of_a_signal(signal: Mapping[str, Any]) -> Outcome:
+    its_id, who = opaque_id(signal["signal"]), signal.get("words_of")
+    if "risk" in signal["tags"]:
+        yield shared_risk(its_id, signal["pods"], signal["title"])._replace(words_of=who)
+    if signal["why"] == _A_DECISION:
+        said = {"title": signal["title"], "note": signal["excerpt"], "pods": signal["pods"]}
+        yield Fact("architect.decision", its_id, said | {"by": who, "words_of": who})

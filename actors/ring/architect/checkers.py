@@ -117,7 +117,7 @@ def _adversarial_review(adr: Adr) -> Fact:
         **{it: [text[it]] for it in _WORDED},
         **{it: text[it] for it in ("drivers", "upsides", "downsides", "risks")},
         "passed_over": [it for it in text["options"] if it != text["chosen"]],
-        "earlier_work": [it["title"] for it in adr.matches],
+        "earlier_work": [it["title"] for it in adr.matches if not it["words_of"]],
     }
     values = {"adr": adr.id, "revision": adr.revision}
     return wanted("reviewer.artifact_wanted", ADVERSARIAL_REVIEW, artifact_id(adr), text["title"], notes, values)

@@ -23,6 +23,7 @@ class Concern(NamedTuple):
     values: Mapping[str, Any]
     about: str  # Ids only. It makes the escalation once only.
     says: str
+    words_of: str | None = None  # Whose words it repeats, for `pulse forget`.
 
 
 class Drift(NamedTuple):

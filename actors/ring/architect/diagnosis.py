@@ -1,7 +1,7 @@
 """Ranked hypotheses for a symptom: what was the cause before, what has just changed, and the usual suspects."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from actors.agents import Asked, Fact, Refused
 from actors.ring.architect.concerns import Concern, Drift, Outcome, spelt
@@ -9,15 +9,22 @@ from actors.ring.architect.drafting import PODS, Desk
 from actors.ring.architect.likeness import overlap, terms
 from ledger.errors import NotFound
 from ledger.events import Entry
-from ledger.times import DAY_US
+from ledger.times import DAY_US, iso
 from skills.ring.vocabulary import Phrases, words_in
 
 SCOPE = "cases"
 TYPES = ("architect.diagnosed", "architect.result")
 Case = dict[str, Any]
-_Scored = tuple[float, str, str, str]  # With what it says, how to test it, and why it is ranked there.
 # A usual suspect scores its weight, and twice that for each cue. These put evidence from this engagement above one cue.
 _FOR_A_CUE, _FOR_A_PRECEDENT, _FOR_A_CHANGE = 2, 8, 3
+
+
+class _Scored(NamedTuple):
+    score: float
+    says: str
+    test: str
+    why: str
+    words_of: str | None = None
 
 
 def cases_of(entries: Iterable[Entry]) -> dict[str, Case]:
@@ -47,11 +54,11 @@ def diagnose(desk: Desk, cases: Mapping[str, Case], asked: Asked) -> Outcome:
     pods = spelt(asked.data["pods"], desk.pods, "pods", PODS)
     scored = (*_precedents(symptom, cases), *_changes(desk, symptom, pods, asked.now_us), *_suspects(desk, symptom))
     best: dict[str, _Scored] = {}
-    for it in sorted(scored, key=lambda it: -it[0]):
-        best.setdefault(it[1], it)
+    for it in sorted(scored, key=lambda it: -it.score):
+        best.setdefault(it.says, it)
     ranked = [
-        {"number": number, "says": says, "test": test, "why": why}
-        for number, (_, says, test, why) in enumerate([*best.values()][: desk.rules.own.hypotheses], 1)
+        {"number": number, "says": it.says, "test": it.test, "why": it.why, "words_of": it.words_of}
+        for number, it in enumerate([*best.values()][: desk.rules.own.hypotheses], 1)
     ]
     said = {"id": its_id, "cause": asked.key, "symptom": symptom, "pods": pods, "hypotheses": ranked}
     yield Fact("architect.diagnosed", f"{its_id} diagnosed", said)
@@ -84,7 +91,8 @@ def _precedents(symptom: str, cases: Mapping[str, Case]) -> Iterator[_Scored]:
         score, shared = overlap(symptom, case["symptom"])
         for it in (it for it in case["hypotheses"] if score and it["outcome"] == "confirmed"):
             why = f"It was the cause of {case['id']}, which shares: {', '.join(shared)}."
-            yield _FOR_A_PRECEDENT * score + 1, it["says"], it["test"] or f"Repeat what confirmed {case['id']}.", why
+            test = it["test"] or f"Repeat what confirmed {case['id']}."
+            yield _Scored(_FOR_A_PRECEDENT * score + 1, it["says"], test, why, it.get("words_of"))
 
 
 def _changes(desk: Desk, symptom: str, pods: Sequence[str], now_us: int) -> Iterator[_Scored]:
@@ -95,9 +103,10 @@ def _changes(desk: Desk, symptom: str, pods: Sequence[str], now_us: int) -> Iter
         shared = [word for stem, word in ours.items() if stem in terms(it.words)]
         if is_a_change and age_us < window_us and len(shared) + is_ours >= 2:
             name = it.title if it.kind == "signal" else f"{it.id}, {it.title}"
-            why = f"It is {age_us / DAY_US:.0f} d old{', in the same pod,' * is_ours} and shares: {', '.join(shared)}."
+            why = f"It dates from {iso(it.at_us)[:10]}{' in the same pod' * is_ours}, and shares: {', '.join(shared)}."
             score = _FOR_A_CHANGE + len(shared) + is_ours - age_us / window_us
-            yield score, f"A recent change caused it: {name}", "Compare the onset with it, and undo it on a copy.", why
+            test = "Compare the onset with it, and undo it on a copy."
+            yield _Scored(score, f"A recent change caused it: {name}", test, why, it.words_of)
 
 
 def _suspects(desk: Desk, symptom: str) -> Iterator[_Scored]:
@@ -105,4 +114,4 @@ def _suspects(desk: Desk, symptom: str) -> Iterator[_Scored]:
     for it in desk.rules.own.suspects:
         cues = Phrases(it.cues, exact_capitals=False).found_in(words)
         why = f"The symptom mentions: {', '.join(cues)}." if cues else "A common cause. Nothing here points to it."
-        yield it.weight * (1 + _FOR_A_CUE * len(cues)), it.says, it.test, why
+        yield _Scored(it.weight * (1 + _FOR_A_CUE * len(cues)), it.says, it.test, why)

@@ -79,17 +79,18 @@ def capture(desk: Desk, asked: Asked) -> Outcome:
     """It is on record whatever it says. One that needed an ADR is escalated."""
     its_id, title = f"TD-{len(desk.decisions) + 1:04}", asked.data["title"]
     pods = spelt(asked.data["pods"], desk.pods, "pods", PODS)
-    others = collisions({**BLANK, "title": title, "chosen": title, "pods": pods}, desk.register, desk.rules.own)
+    others = collisions({**BLANK, "title": title, "pods": pods}, desk.register, desk.rules.own)
     surfaces = desk.rules.compliance.surfaces_in(f"{title}\n{asked.data['note']}")
-    said = {"title": title, "note": asked.data["note"], "by": asked.data["by"], "pods": pods}
+    who = asked.data.get("words_of")
+    said = {"words_of": who, "title": title, "note": asked.data["note"], "by": asked.data["by"], "pods": pods}
     found = {"regulated": surfaces, "collides": [it.id for it in others]}
     yield Fact("architect.captured", f"{its_id} captured", {"id": its_id, "cause": asked.key, **said, **found})
-    yield from collided(its_id, f"The decision “{title}”", others)
+    yield from (it._replace(words_of=who) for it in collided(its_id, f"The decision “{title}”", others))
     if surfaces:
         says = (
             f"The decision “{title}” touches {', '.join(surfaces)}, and has had no compliance check. It needs an ADR."
         )
-        yield Concern({"adr.compliance": UNDETERMINED}, its_id, says)
+        yield Concern({"adr.compliance": UNDETERMINED}, its_id, says, who)
 
 
 def undecided(register: Register, asked: Asked) -> Adr:
@@ -151,7 +152,7 @@ def _regulated(desk: Desk, adr: Adr, text: Mapping[str, Any]) -> list[str]:
     found.update(*(desk.register[it].surfaces(params) for it in text["supersedes"]))
     for signal in (it.data for it in desk.signals if it.data["signal"] in text["signals"]):
         if "regulatory" in signal["tags"]:
-            found.update(params.surfaces_in("\n".join(signal["terms"])) or [FROM_A_SIGNAL])
+            found.update(params.surfaces_in("\n".join([signal["title"], *signal["terms"]])) or [FROM_A_SIGNAL])
     return sorted(found)
 
 

@@ -28,9 +28,10 @@ class Earlier(NamedTuple):
     state: str  # An ADR's status, or why a signal was routed.
     at_us: int
     pods: list[str]
+    words_of: str | None = None
 
 
-@lru_cache(maxsize=4_096)
+@lru_cache(maxsize=32_768)
 def terms(text: str) -> Mapping[str, str]:
     """Each telling word by its stem."""
     words = (it.casefold() for it in words_in(text))
@@ -53,10 +54,11 @@ def earlier_work(register: Register, decisions: Iterable[Entry], signals: Iterab
         text = adr.text
         yield Earlier("adr", adr.id, text["title"], gist(text), adr.status, adr.history[-1].at_us, text["pods"])
     for it in decisions:
-        yield Earlier("decision", it.data["id"], it.data["title"], it.data["title"], "", it.at_us, it.data["pods"])
+        title, who = it.data["title"], it.data["words_of"]
+        yield Earlier("decision", it.data["id"], title, title, "", it.at_us, it.data["pods"], who)
     for it in signals:
-        title, words = it.data["title"], f"{it.data['title']} {it.data['excerpt']}"
-        yield Earlier("signal", it.data["signal"], title, words, it.data["why"], it.at_us, it.data["pods"])
+        title, words, who = it.data["title"], f"{it.data['title']} {it.data['excerpt']}", it.data.get("words_of")
+        yield Earlier("signal", it.data["signal"], title, words, it.data["why"], it.at_us, it.data["pods"], who)
 
 
 def reuse_matches(words: str, earlier: Iterable[Earlier], params: ArchitectParams) -> list[dict[str, Any]]:
@@ -65,7 +67,7 @@ def reuse_matches(words: str, earlier: Iterable[Earlier], params: ArchitectParam
     found: dict[tuple[str, str], dict[str, Any]] = {}
     for score, shared, it in sorted(scored, key=lambda it: (-it[0], -len(it[1]), -it[2].at_us)):
         if score and score >= params.matches_from:
-            match = {"kind": it.kind, "id": it.id, "title": it.title, "state": it.state}
+            match = {"kind": it.kind, "id": it.id, "title": it.title, "state": it.state, "words_of": it.words_of}
             same = it.kind, it.title if it.kind == "signal" else it.id
             found.setdefault(same, match | {"score": round(score, 2), "shared": shared})
     return list(found.values())[: params.matches_kept]
@@ -80,19 +82,30 @@ def collisions(text: Mapping[str, Any], register: Register, params: ArchitectPar
 
 def _collides(new: Mapping[str, Any], old: Mapping[str, Any], collides_from: float) -> bool:
     are_apart = new["pods"] and old["pods"] and not {*new["pods"]} & {*old["pods"]}
-    if are_apart or not new["chosen"] or _names(new["chosen"], old["chosen"]):
+    chosen = new["chosen"] if new["options"] else _mentioned(new["title"], old)
+    if are_apart or not chosen or _names(chosen, old["chosen"]):
         return False
     # The question is what the titles say besides the options.
     answers = terms(" ".join([*new["options"], *old["options"]])).keys()
     ours, theirs = (terms(it["title"]).keys() - answers for it in (new, old))
     if not ours or not theirs:
         ours, theirs = ({*terms(it["title"])} for it in (new, old))
-    takes_the_loser = any(_names(new["chosen"], it) for it in old["options"])
+    takes_the_loser = any(_names(chosen, it) for it in old["options"])
     drops_the_winner = any(_names(it, old["chosen"]) for it in new["options"])
     if not (shared := ours & theirs):
         return False
     is_the_same_question = bool(new["options"]) and len(shared) / max(len(ours), len(theirs)) >= collides_from
     return takes_the_loser or drops_the_winner or is_the_same_question
+
+
+def _mentioned(title: str, old: Mapping[str, Any]) -> str:
+    """A decision with no options of its own takes whichever of these its title has most of the words of."""
+    shares = {
+        it: len(words.keys() & terms(title).keys()) / len(words)
+        for it in (old["chosen"], *old["options"])
+        if (words := terms(it))
+    }
+    return max((it for it in shares if shares[it] > 1 / 2), key=shares.__getitem__, default="")
 
 
 def _names(one: str, other: str) -> bool:

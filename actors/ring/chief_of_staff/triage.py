@@ -85,7 +85,9 @@ def why_routed(signal: Seen) -> str | None:
     if signal.route == "architect":
         return "intake"
     # A thread that only mentions a database is not the architect's.
-    return "technical" if "technical" in signal.tags and {"decision", "risk"} & set(signal.tags) else None
+    if "technical" in signal.tags and {"decision", "risk"} & set(signal.tags):
+        return "technical"
+    return "reuse" if signal.kind in ("commit", "pull_request") else None  # Only to match drafts against.
 
 
 def items(signals: Iterable[Seen], setting: Setting, now_us: int) -> list[Item]:
@@ -130,7 +132,7 @@ def _item(signals: list[Seen], setting: Setting, now_us: int) -> Item:
     put = [it for it in asking if it.to_principal or is_owned or it.kind == "intake"]
     lead = max(unanswered or theirs, key=lambda it: (len(set(_PRESSING) & set(it.tags)), it.weight, it.at_us))
     lead = theirs[-1] if last.kind not in TALK and not last.from_principal else lead  # Of versions, the latest stands.
-    routed = any(map(why_routed, theirs))
+    routed = any(why_routed(it) not in (None, "reuse") for it in theirs)
     points, weight = setting.params.brief.points, max(it.weight for it in theirs)
     is_pressing = due and asking and parse_us(due) - now_us < setting.params.brief.due_soon_hours * HOUR_US
     earned = [

@@ -4,12 +4,12 @@ from typing import Literal
 from urllib.parse import urlencode
 
 from fastapi import Response
-from markupsafe import Markup
 
 from actors.artifacts import shelf
 from ledger.record.history import COURSE, CRM
 from pulse.access.viewers import DEAL_READERS, allow
 from pulse.artifact_routes import Wanted, download, made_for
+from pulse.web.papers import as_html
 from pulse.web.visits import Visiting, page_routes
 
 routes = page_routes()
@@ -29,16 +29,9 @@ async def ask(visit: Visiting) -> Response:
 @routes.get("/deal/artifact")
 @allow(*DEAL_READERS)
 def read(visit: Visiting, deal: str, id: str, format: Literal["html", "md", "docx"] = "html") -> Response:
-    from skills.artifacts.markdown import parser
-
     deal, snapshot = visit.reader.snapshot(deal)
     found = shelf.stored_as(visit.reader.store, id, [deal, *snapshot["parts"][COURSE]["aliases"]])
     if format != "html":
         return download(found, format)
-    tokens = parser().parse(found["markdown"])
-    for token in tokens:  # The policy allows no inline style.
-        if token.attrs.pop("style", "") == "text-align:right":
-            token.attrSet("class", "num")
-    body = Markup(parser().renderer.render(tokens, parser().options, {}))
     about = {"id": deal, "name": snapshot["parts"][CRM]["attributes"].get("name")}
-    return visit.render("deal/artifact.html", deal=about, artifact=found, body=body)
+    return visit.render("deal/artifact.html", deal=about, artifact=found, body=as_html(found["markdown"]))
