@@ -8,8 +8,14 @@ from email.utils import format_datetime
 from functools import cache
 from itertools import count
 
+from actors.agents.pen import event_of
+from actors.announce import Announcer
 from actors.batches import Batch
+from actors.config import Config
 from ledger.intake import admit
+from ledger.store import Store
+from pulse.reading import Reader
+from pulse.writing import Host
 from ledger.times import iso, now_us
 from pulse.ring.desk import Desk
 from pulse.ring.orders import Orders
@@ -43,7 +49,13 @@ def settings(**more):
 
 @cache
 def configured(text):
-    return config_with(text)
+    """Rules and briefs take most of the time to load, and no `ring` setting changes them."""
+    if text == settings():
+        return config_with(text)
+    usual = configured(settings())
+    config = Config(usual.texts | {"pulse.yaml": text})
+    vars(config).update(rules=usual.rules, briefs=usual.briefs, agents=usual.agents)
+    return config.checked()
 
 
 def signal(title="A note", at=None, **more):
@@ -53,8 +65,10 @@ def signal(title="A note", at=None, **more):
 
 
 class Office(Agents):
-    def __init__(self, store=None, config=None, **more):
-        super().__init__(config or configured(settings(**more)), store)
+    def __init__(self, store=None, config=None, host=None, **more):
+        """`host` is the writer, where there is one already."""
+        self.store, self.config = store or Store("sqlite://"), config or configured(settings(**more))
+        self.host, self.reader = host or Host(self.store, self.config), Reader(self.store, self.config)
         self.orders = Orders(self.reader, self.host)
 
     @property
@@ -77,6 +91,12 @@ class Office(Agents):
     def brief(self, **given):
         self.do("daily_brief", **given)
         return self.desk.brief()
+
+    def forge(self, scope, *facts):
+        """Through the agent's handle, past its writer's checks, with the outbox rows that they would cause."""
+        events = [event_of(it, scope, CHIEF, now_us()) for it in facts]
+        announcer = Announcer(self.config.settings, CHIEF, dict.fromkeys(self.config.agents[CHIEF].effects, ""))
+        self.handle(CHIEF).append([(it, CHIEF, False) for it in events], announcer.about(events[-1]))
 
     def escalated(self):
         return [it["name"] for it in self.wrote("escalation")]

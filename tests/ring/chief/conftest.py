@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from pulse.cli import app
 from tests.support.devops import DevOps
-from tests.support.engagement import Office, settings
+from tests.support.engagement import Office, configured, settings
 from tests.support.graph import Graph
 from tests.support.json_service import SECRETS
 
@@ -65,4 +65,7 @@ class Commands:
 def pulse(tmp_path, monkeypatch):
     monkeypatch.setenv("PULSE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr("ledger.logs.configure_logs", lambda **_: None)  # It would hold on to the runner's stderr.
+    usual = configured(settings())  # Each command would otherwise parse the same rules and briefs again.
+    monkeypatch.setattr("actors.config.load_rules", lambda *_: usual.rules)
+    monkeypatch.setattr("actors.config.load_briefs", lambda *_: usual.briefs)
     return Commands(tmp_path / "home")
