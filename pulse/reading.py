@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from actors.board import tags
 from actors.config import Config, recorded_texts
 from actors.letters import crm_people
 from actors.stored_deals import entries_of, snapshots, survivor_of, up_to
 from actors.world import sources_at, world_at
+from ledger.board import queries
 from ledger.errors import NotFound, did_you_mean
 from ledger.events import (
     ARTIFACT_STREAM,
@@ -140,10 +142,9 @@ class Reader:
         """Only the ids that sort beside it are tried for a hint, so the time does not grow with the ledger."""
         start = "".join(_STORABLE.findall(deal[:200]))
         near = [it for it in self.store.scopes_near(DEAL_STREAM, start, _NEIGHBOURS) if not it.startswith(RESERVED)]
-        named = {
-            to_entry(it).data.get("name", "").casefold(): it.scope
-            for it in self.store.read(DEAL_STREAM, near, ["deal"])
-        }
+        alike = queries.named(self.store.engine, tags.name_key(start))
+        changes = self.store.read(DEAL_STREAM, alike or near, ["deal"])  # The board may be behind.
+        named = {to_entry(it).data.get("name", "").casefold(): it.scope for it in changes}
         if deal and (its_id := named.get(deal.casefold())):
             return NotFound(f"{deal!r} is a deal's name. Give its id, which is {its_id!r}.")
         hint = did_you_mean(deal, near) or " `pulse deals --all` lists them."

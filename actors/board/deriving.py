@@ -66,7 +66,7 @@ def row_of(
         amount=NO_AMOUNT if shown["amount"] is None else float(shown["amount"]),
         risk=sum(_WEIGHTS[it.severity] for it in risks),
         close=shown["close_date"] or "none",
-        name=tags.plain(shown["name"] or blank.deal)[:60],
+        name=tags.name_key(shown["name"] or blank.deal),
         shown=canonical(shown),
     )
     listed = [ALL, *[tags.was(shown["was"])] * (shown["was"] != shown["now"])]

@@ -59,5 +59,9 @@ def plain(text: str) -> str:
     return letters if letters.isascii() else "".join(it for it in letters if not unicodedata.combining(it))
 
 
+def name_key(name: str) -> str:
+    return plain(name)[:60]
+
+
 def words_of(text: str) -> list[str]:
     return list(dict.fromkeys(_WORD.findall(plain(text))))

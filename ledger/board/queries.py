@@ -12,7 +12,7 @@ from ledger.board.rows import EVERYONE, MILLION
 from ledger.database import transaction
 from ledger.inputs import Band
 from ledger.record.params import STAGES
-from ledger.tables import board_totals
+from ledger.tables import board, board_totals
 
 ALL = "all"
 LIVE = ("open", "won", "lost")
@@ -72,6 +72,14 @@ def totals(connection: sa.Connection, of: Selection, *by: str) -> dict[Any, Tota
             key[0] = key[0].removeprefix(prefix)
         found[tuple(key)] = Total(int(deals), amount_of(int(millions) * MILLION + int(rest)))
     return found
+
+
+def named(engine: sa.Engine, name: str) -> list[str]:
+    """A few deals with that key in the sort by name."""
+    with reading(engine) as connection:
+        return list(
+            connection.scalars(sa.select(board.c.deal).where(board.c.state.in_(LIVE), board.c.name == name).limit(5))
+        )
 
 
 def tags_between(connection: sa.Connection, first: str, end: str) -> list[str]:

@@ -112,6 +112,7 @@ class Client(httpx.Client):
     def __init__(self, url, **headers):
         headers = {"Accept": "text/html,*/*"} | headers
         super().__init__(base_url=url, headers=headers, trust_env=False, verify=False, follow_redirects=True)
+        self.timeout = httpx.Timeout(60)  # A first upload loads the extractor.
 
     def submit(self, action, /, back="/", files=None, **fields):
         return self.post(action, data={"_csrf": self.csrf, "_back": back, "_form": action, **fields}, files=files)

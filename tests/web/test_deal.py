@@ -138,7 +138,7 @@ def test_a_long_deal_is_shown_a_page_at_a_time_and_every_value_can_be_reached(si
 
 def test_an_unknown_deal_reads_only_its_neighbours(site, monkeypatch):
     monkeypatch.setattr("pulse.reading._NEIGHBOURS", 3)
-    ana, plans = site.send(*(crm(deal=f"deal-{n:03}") for n in range(50))).client(ANA), []
+    ana, plans = site.send(*(crm(deal=f"deal-{n:03}", name=f"Firm {n}") for n in range(50))).client(ANA), []
 
     @sa.event.listens_for(site.store.engine, "before_cursor_execute")
     def explain(_, cursor, statement, parameters, *__):
@@ -147,6 +147,7 @@ def test_an_unknown_deal_reads_only_its_neighbours(site, monkeypatch):
 
     answer = ana.get("/deals/deal-02o")
     assert answer.status_code == 404 and "Did you mean 'deal-0" in unescape(answer.text)
+    assert "which is 'deal-007'" in unescape(ana.get("/deals/firm 7").text)
     assert plans and all("scope" in it for it in plans), plans
     assert [ana.get(f"/deals/{it}").status_code for it in ("%00", "", "pulse:x", "x" * 5_000)] == [404] * 4
 

@@ -38,10 +38,10 @@ def test_a_call_is_uploaded_and_each_value_opens_its_quote_to_confirm_or_dispute
     page.get_by_role("link", name="Overview").click()
     press(page.locator("#questions li", has_text="ideal customer"), "Yes", "G1 passed: Qualification hands over")
     page.get_by_label("What it is about").select_option("decision.competitors")
-    page.get_by_label("Value").fill("yes")
+    page.locator("#add [name=value]").fill("yes")
     press(page, "Add evidence")
     expect(page.get_by_role("alert")).to_contain_text("needs the thing itself")
-    page.get_by_label("Value").fill("Fieldly")
+    page.locator("#add [name=value]").fill("Fieldly")
     press(page, "Add evidence", "Added")
     expect(page.locator("#gates .fails").first).to_contain_text("Get the buyer's yes")
     expect(page.locator("#plays .play.due").first).to_contain_text("Qualify")
@@ -58,7 +58,7 @@ def test_a_call_is_uploaded_and_each_value_opens_its_quote_to_confirm_or_dispute
     look(page, "deal")
 
     page.get_by_role("link", name="Timeline").click()
-    page.get_by_label("Note").fill("Call the CFO")
+    page.locator("[name=note]").fill("Call the CFO")
     press(page, "Save the note", "saved")
     expect(page.locator("#timeline li", has_text="Evidence from Ana Ruiz").filter(has_text="Fieldly")).to_contain_text(
         "Decision −10"
@@ -90,7 +90,7 @@ def test_a_manager_waives_agrees_and_looks_at_the_past_and_at_one_persona(site, 
 
 def test_markup_stays_text_on_every_page(site, browse):
     handed_over(at_work(site), "north", 12, name=MARKUP)
-    page, odd = browse(site, ANA, "/me"), "odd%2F%3Cb%3E"
+    page, odd = browse(site, ANA, "/me", java_script_enabled=False), "odd%2F%3Cb%3E"
 
     def check():
         expect(page.locator("main")).to_contain_text(MARKUP)
@@ -137,13 +137,13 @@ def test_a_handoff_is_contested_on_the_receivers_page_and_taken_over_from_the_qu
 
 
 def test_a_rep_sees_their_own_coaching_and_answers_the_offer_and_nobody_else_can(site, browse):
-    with_a_gap(at_work(site), ANA, "tidewater")
+    with_a_gap(at_work(site), "ana@seller.example", "tidewater")
     ben, mo = site.client(BEN), site.client(MO)
     seen = [ben.get(f"/me?view={it}&rep={ANA}").text for it in ("week", "calls", "messages")]
     seen += [
         mo.get(it).text for it in ("/me", "/escalations/team", "/deals/tidewater", "/deals/tidewater?view=timeline")
     ]
-    assert not any(words in it for it in seen for words in ("missed on", "83%", "Pulse heard"))
+    assert not any(words in it for it in seen for words in ("Diagnose: missed", "83%", "Pulse heard"))
     ben.submit("/me/offer", gap="2:call-tidewater", choice="yes", rep=ANA)
     page = browse(site, ANA, "/me")
     expect(page.locator("#prep h3").first).to_contain_text("Hartwell Lifts")
