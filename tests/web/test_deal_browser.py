@@ -149,9 +149,10 @@ def test_a_rep_sees_their_own_coaching_and_answers_the_offer_and_nobody_else_can
     expect(page.locator("#prep h3").first).to_contain_text("Hartwell Lifts")
     expect(page.locator("#plan")).to_contain_text("Diagnose: missed on 1 call")
     expect(page.locator("#plan")).to_contain_text("Drill:")
+    expect(page.get_by_role("button", name="No, thanks")).to_have_count(2)
     look(page, "me")
     press(page, "Yes, ask my manager", "will be asked")
-    expect(page.get_by_role("button", name="No, thanks")).to_have_count(0)
+    expect(page.get_by_role("button", name="No, thanks")).to_have_count(1)
     for tab, words in {"After calls": "83%", "Drills": "Diagnose", "Messages": "Ana Ruiz asks for your help"}.items():
         page.get_by_role("link", name=tab).click()
         expect(page.locator("main")).to_contain_text(words)

@@ -152,7 +152,11 @@ def _chart(deal: dict[str, Any], visit: Visit) -> dict[str, Any] | None:
         for (name, its), dash in zip(timeline.scores(deal, day).items(), dashes, strict=False)
     ]
     layout = {"yaxis": {"range": [-3, 103]}, "xaxis": {"tickformat": "%-d %b", "nticks": 6}, "hovermode": "x unified"}
-    return {"data": lines, "layout": layout | {"showlegend": True}} if lines else None
+    return (
+        {"data": lines, "layout": layout | {"showlegend": True, "legend": {"yref": "container", "yanchor": "top"}}}
+        if lines
+        else None
+    )
 
 
 def _keys(said: list[dict[str, Any]]) -> list[str]:
