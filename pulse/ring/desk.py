@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from actors.artifacts import shelf
 from actors.ring.chief_of_staff import backlog, briefing, drafts, kinds, notes, prep, quiet, upkeep
 from actors.ring.chief_of_staff.setting import Setting
 from ledger.books import Books
@@ -18,6 +19,7 @@ _BEGUN_US = 1_800_000_000
 class Desk:
     def __init__(self, reader: Reader, now_us: int) -> None:
         self.setting, self._books, self._now_us = Setting(reader.config), Books(reader.store), now_us
+        self._store = reader.store
         self.can_send = self.setting.ring.sources.graph is not None
         self.can_write_rows = self.setting.ring.sources.azure_devops is not None
 
@@ -91,12 +93,13 @@ class Desk:
     def prep(self, name: str) -> Shown:
         """As it was written before the meeting or, until then, as things stand."""
         if written := self._books.read(kinds.PREP, scopes=[prep.scope(name := _an_id(name))]):
-            return written[0].data
+            points = shelf.about(self._store, kinds.ROLE, name, prep.TALKING_POINTS)
+            return written[0].data | {"talking_points": points}
         coming = prep.meetings(self._books, self.setting, self._now_us - _BEGUN_US, self._now_us + _COMING_US)
         if found := prep.documents(
             [it for it in coming if prep.id_of(it) == name], self._books, self.setting, self._now_us
         ):
-            return found[0] | {"at": None}
+            return found[0] | {"at": None, "talking_points": None}
         raise NotFound(f"There is no coming meeting {name!r}. `pulse ring prep` lists them.")
 
     def backlog(self) -> Shown:

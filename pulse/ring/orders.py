@@ -60,7 +60,8 @@ class Orders:
         """The principal's word also ends what the outbox was keeping for a person."""
         row = self.desk.draft(draft)["outbox"]
         self.give(kinds.SETTLE, {"id": draft, "sent": sent})
-        outbox.review(self._reader.store, [row, key_of(row, kinds.LOOK_UP)] if row else [], "dropped", now_us())
+        ended = [row, key_of(row, kinds.LOOK_UP)] if sent else [row]  # If they say not, Graph may yet show otherwise.
+        outbox.review(self._reader.store, ended if row else [], "dropped", now_us())
 
     def queue(self, row: str) -> None:
         self.give(kinds.QUEUE_ROW, {"id": self.desk.row(row)["id"]})

@@ -13,6 +13,7 @@ from ledger.times import now_us
 from pulse.access.viewers import allow
 from pulse.ring.desk import Desk
 from pulse.ring.orders import STATUSES, Orders
+from pulse.web.papers import as_html
 from pulse.web.visits import Visit, Visiting, page_routes
 
 routes = page_routes()
@@ -49,7 +50,8 @@ def acknowledge(visit: Visiting) -> Response:
 @allow("principal")
 def prep(visit: Visiting, name: str) -> Response:
     desk = _desk(visit)
-    return _page(visit, desk, "prep", prep=desk.prep(name))
+    points = (found := desk.prep(name))["talking_points"]
+    return _page(visit, desk, "prep", prep=found, points=points and as_html(points["markdown"]))
 
 
 @routes.get("/ring/drafts")

@@ -14,11 +14,11 @@ from actors.batches import Batch
 from actors.config import Config
 from ledger.intake import admit
 from ledger.store import Store
-from pulse.reading import Reader
-from pulse.writing import Host
 from ledger.times import iso, now_us
+from pulse.reading import Reader
 from pulse.ring.desk import Desk
 from pulse.ring.orders import Orders
+from pulse.writing import Host
 from tests.support.agents import Agents, config_with
 
 CHIEF = "chief-of-staff"

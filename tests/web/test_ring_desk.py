@@ -1,6 +1,7 @@
 """The chief of staff's pages."""
 
 import pytest
+import sqlalchemy as sa
 
 from ledger.times import DAY_US, HOUR_US, iso, now_us
 from tests.support.browser import Site, flash, photograph
@@ -113,3 +114,17 @@ def test_empty_pages_a_prefetch_and_a_stale_sign_off(served):
     assert "has changed since you read it" in flash(answer)[1]
     sign_off = edit | {"type": f"{CHIEF}.sign_off", "key": "s", "digest": office.desk.draft(draft["id"])["digest"]}
     assert (site.api().post("/v1/events", json=[sign_off]).status_code, graph.asked) == (403, [])
+
+
+def test_no_page_makes_a_query_for_each_row(served):
+    site, office, _ = served
+    client, asked, costs = site.client("principal"), [], []
+    for _ in range(2):
+        a_day(office)
+        office.draft()
+        client.get("/ring")
+        sa.event.listen(site.store.engine, "before_cursor_execute", note := lambda *_: asked.append(1))
+        assert all(client.get(f"/ring{it}").is_success for it in ("", "/drafts", "/quiet", "/backlog"))
+        sa.event.remove(site.store.engine, "before_cursor_execute", note)
+        costs.append(len(asked) - sum(costs))
+    assert costs[0] == costs[1] > 0

@@ -69,6 +69,9 @@ def fold(past: Sequence[Entry], rows: Mapping[str, outbox.Row]) -> Draft | None:
     draft: Draft | None = None
     begun: Draft | None = None
     for it in past:
+        is_dropped = begun and begun.delivery and begun.delivery.state == "dropped"
+        if is_dropped and it.type in (kinds.DRAFTED, kinds.SIGN_OFF, kinds.DISCARD):
+            begun = None  # These are refused while a send is in doubt, so it was dropped later, as one that had failed.
         if it.type == kinds.DRAFTED:
             said = {name: it.data[name] for name in ("id", "version", "to", "subject", "text", "notes")}
             began_us, by = (draft.began_us, draft.by) if draft else (it.at_us, it.data["by"])
@@ -81,10 +84,14 @@ def fold(past: Sequence[Entry], rows: Mapping[str, outbox.Row]) -> Draft | None:
             status = "awaiting_signoff" if is_void else _OF_ROW.get(row.state, "uncertain") if row else "uncertain"
             draft = draft._replace(status=status, delivery=row)
             if status in ("sent", "uncertain") or (row and row.state == "sending"):
-                begun = begun or draft
+                begun = draft if status == "sent" else begun or draft
         elif draft and it.type == kinds.SETTLE and not (begun and begun.status == "sent"):
-            status = "sent" if it.data["sent"] else "awaiting_signoff"
-            draft, begun = (begun or draft)._replace(status=status, changed_us=it.at_us, delivery=None), None
+            draft = (
+                (begun or draft)._replace(status="sent")
+                if it.data["sent"]
+                else draft._replace(status="awaiting_signoff")
+            )
+            draft, begun = draft._replace(changed_us=it.at_us, delivery=None), None
         elif draft and it.type == kinds.DISCARD:
             draft = draft._replace(status="discarded")
     return begun or draft

@@ -31,6 +31,7 @@ SEND = f"{ROLE}.send"
 LOOK_UP = f"{ROLE}.look_up"  # Only ever an outbox row.
 QUIET_WATCH = f"{ROLE}.quiet_watch"
 PREP = f"{ROLE}.prep"
+ARTIFACT_WANTED = f"{ROLE}.artifact_wanted"
 ROW = f"{ROLE}.row"
 WRITE_ROW = f"{ROLE}.write_row"
 TRIAGE = f"{ROLE}.backlog_triage"

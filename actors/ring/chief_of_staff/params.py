@@ -35,6 +35,7 @@ class Points(Editable):
     due_soon: float
     finished: float
     note: float
+    routine_meeting: float
     more_signals: float
     a_day_old: float
 

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from actors.agents import Fact
+from actors.artifacts.ordering import wanted
 from actors.ring.chief_of_staff import kinds, notes, quiet, triage
 from actors.ring.chief_of_staff.params import Part
 from actors.ring.chief_of_staff.setting import Setting, short_id
 from actors.ring.chief_of_staff.triage import Seen
 from ledger.books import Books
 from ledger.times import DAY_US, parse_us
+
+TALKING_POINTS = "talking-points"
 
 
 def start_us(meeting: Seen) -> int:
@@ -48,15 +52,15 @@ def due(books: Books, setting: Setting, now_us: int) -> list[Seen]:
     return [it for it in coming if id_of(it) not in made]
 
 
-def documents(wanted: Sequence[Seen], books: Books, setting: Setting, now_us: int) -> list[dict[str, Any]]:
-    if not wanted:
+def documents(coming: Sequence[Seen], books: Books, setting: Setting, now_us: int) -> list[dict[str, Any]]:
+    if not coming:
         return []
     since_us = now_us - setting.params.prep.look_back_days * DAY_US
     recent = [it for it in map(triage.seen, books.arrived(*triage.READ, since_us=since_us)) if it.at_us >= since_us]
     items = triage.items((it for it in recent if it.kind not in ("meeting", "health")), setting, now_us)
     rhythms = quiet.rhythms(quiet.watched(books, setting, now_us), setting, now_us)
     decided = [it for it in recent if it.kind == "decision"]
-    return [document(it, items, decided, rhythms, notes.health(books, setting), setting) for it in wanted]
+    return [document(it, items, decided, rhythms, notes.health(books, setting), setting) for it in coming]
 
 
 def document(
@@ -88,11 +92,25 @@ def document(
             says = " ".join([it.excerpt, *(f"{why}." for why in it.why)]).strip()
             lines.setdefault(it.section, []).append(_line(it.title, says, *it.sources) | {"words_of": it.words_of})
     parts = [
-        {"heading": heading, "lines": lines[part][: rules.lines], "more": len(lines[part][rules.lines :])}
+        {
+            "holds": part,
+            "heading": heading,
+            "lines": lines[part][: rules.lines],
+            "more": len(lines[part][rules.lines :]),
+        }
         for part, heading in getattr(rules, kind).items()
         if lines.get(part)
     ]
     return {**outline(meeting), "kind": kind, "parts": parts}
+
+
+def talking_points(prep: dict[str, Any]) -> Fact:
+    """The order for them. It leaves out signed notes, whose words `pulse forget` could not trace there."""
+    said = {
+        part["holds"]: [f"{it['title']}. {it['says']}" for it in part["lines"] if not it.get("words_of")]
+        for part in prep["parts"]
+    }
+    return wanted(kinds.ARTIFACT_WANTED, TALKING_POINTS, prep["id"], prep["title"], said)
 
 
 def outline(meeting: Seen) -> dict[str, Any]:

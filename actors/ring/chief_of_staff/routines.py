@@ -96,9 +96,10 @@ class Routines(Agent):
 
     def meeting_prep(self, turn: Turn) -> None:
         wanted = prep.due(self.books, self.setting, turn.now_us)
-        turn.write(
-            *(Fact(kinds.PREP, "prep", it) for it in prep.documents(wanted, self.books, self.setting, turn.now_us))
-        )
+        for it in prep.documents(wanted, self.books, self.setting, turn.now_us):
+            turn.write(Fact(kinds.PREP, "prep", it))
+            if "write_artifact" in self.brief.skills and it["kind"] != "sync" and it["parts"][1:]:
+                turn.write(prep.talking_points(it))
         turn.counts["preps"] = len(wanted)
 
     def backlog_triage(self, turn: Turn) -> None:

@@ -4,6 +4,7 @@ import orjson
 
 from actors.agents import Effect
 from actors.announce import effect_of, key_of
+from actors.artifacts.ordering import ARTIFACT
 from actors.config import Config
 from actors.ring.chief_of_staff import backlog, drafts, kinds
 from actors.ring.chief_of_staff.params import ring_of
@@ -16,20 +17,27 @@ from ledger.outbox import Row
 from ledger.store import Store
 from ledger.times import now_us
 from skills.deliver.outcome import Outcome
+from skills.ring.source_settings import GraphSettings
 
 LOOK_AFTER_US = 30_000_000
+_SETTLED = "its try had a clear answer"
 LOOKS = 12  # With the outbox's back-off, over about an hour.
 
 
 def send_draft(config: Config, store: Store, row: Row) -> Outcome:
-    from skills.ring.graph.sending import send_mail, was_sent
+    from skills.ring.graph.sending import send_mail
 
     if not (graph := ring_of(config).sources.graph):
         return Outcome("refused", "pulse.yaml no longer has `ring.sources.graph`")
-    look_key = key_of(row.key, kinds.LOOK_UP)
-    earlier = outbox.under(store, [look_key]).get(look_key)
-    if earlier and was_sent(graph, orjson.loads(earlier.body)["id"]):  # Someone has queued an unknown one again.
-        return Outcome("sent")
+    look_key, books = key_of(row.key, kinds.LOOK_UP), Books(store)
+    sends = books.read(kinds.SEND, scopes=[drafts.scope(orjson.loads(row.body).get("id"))])
+    # The principal may have been wrong that an earlier try did not leave, or an operator have queued it again.
+    tried = outbox.under(store, [key_of(drafts.row_key(it), kinds.LOOK_UP) for it in sends])
+    in_doubt = {key: it for key, it in tried.items() if it.note != _SETTLED}
+    for it in in_doubt.values():
+        _find(graph, store, it)
+    if look_key in in_doubt:  # If it has just been found, its row is `sent`, and this changes nothing.
+        return Outcome("uncertain", "an earlier try may have left, and only the principal can say that it did not")
     looks: list[Row] = []
 
     def remember(message: str) -> None:
@@ -48,7 +56,7 @@ def send_draft(config: Config, store: Store, row: Row) -> Outcome:
     if outcome.result == "sent":
         outbox.settle(store, row._replace(state="sent", note=""))
     if looks and outcome.result != "uncertain":
-        outbox.add(store, [], looks[0]._replace(state="sent"))
+        outbox.add(store, [], looks[0]._replace(state="sent", note=_SETTLED))
     return outcome
 
 
@@ -74,16 +82,23 @@ def _signed_off(config: Config, store: Store, row: Row) -> drafts.Draft:
 
 def look_up(config: Config, store: Store, row: Row) -> Outcome:
     """Graph can only prove that a mail left. One that it cannot find stays `unknown`, for the principal."""
-    from skills.ring.graph.sending import was_sent
-
-    look, graph = orjson.loads(row.body), ring_of(config).sources.graph
-    send = outbox.under(store, [look["of"]]).get(look["of"])
-    if not (graph and send) or send.state == "sent":
-        return Outcome("sent")
-    if was_sent(graph, look["id"]):
-        outbox.settle(store, send._replace(state="sent", note="found in the sent mail"))
+    graph = ring_of(config).sources.graph
+    if not graph or _find(graph, store, row):
         return Outcome("sent")
     return Outcome("sent" if row.attempts >= LOOKS else "not_sent", "it is not in the sent mail")
+
+
+def _find(graph: GraphSettings, store: Store, look: Row) -> bool:
+    """Marks the send as sent if it was."""
+    from skills.ring.graph.sending import was_sent
+
+    asked = orjson.loads(look.body)
+    send = outbox.under(store, [asked["of"]]).get(asked["of"])
+    if send and send.state != "sent":
+        if not was_sent(graph, asked["id"]):
+            return False
+        outbox.settle(store, send._replace(state="sent", note="found in the sent mail"))
+    return True
 
 
 def write_row(config: Config, store: Store, row: Row) -> Outcome:
@@ -103,6 +118,7 @@ def write_row(config: Config, store: Store, row: Row) -> Outcome:
 
 
 EFFECTS = {
+    kinds.ARTIFACT_WANTED: ARTIFACT,
     kinds.SEND: Effect("send_mail", send_draft, idempotent=False, per_minute=30),
     kinds.LOOK_UP: Effect("send_mail", look_up, idempotent=True),
     kinds.WRITE_ROW: Effect("write_backlog", write_row, idempotent=True, per_minute=120),

@@ -135,6 +135,8 @@ def _item(signals: list[Seen], setting: Setting, now_us: int) -> Item:
     routed = any(why_routed(it) not in (None, "reuse") for it in theirs)
     points, weight = setting.params.brief.points, max(it.weight for it in theirs)
     is_pressing = due and asking and parse_us(due) - now_us < setting.params.brief.due_soon_hours * HOUR_US
+    is_as_planned = last.kind == "meeting" and not last.state and len({it.start for it in signals}) == 1
+    is_routine = is_as_planned and not tags & {"steering", "risk", "regulatory"}
     earned = [
         (points.regulatory, "regulatory" in tags, "Regulatory"),
         (points.risk, "risk" in tags, ""),
@@ -147,6 +149,7 @@ def _item(signals: list[Seen], setting: Setting, now_us: int) -> Item:
         (0, last.start, last.start and f"Set for {setting.said(parse_us(last.start))}"),
         (points.to_principal, any(it.to_principal for it in asking), ""),
         (points.finished, is_finished, (last.state or "").capitalize()),
+        (points.routine_meeting, is_routine, ""),
         (points.note, lead.is_note, ""),
         (0, answers and not unanswered, "You have answered"),
         (0, routed, "With the architect"),

@@ -131,6 +131,8 @@ def _prep(desk: "Desk", shown: dict[str, Any]) -> Iterator[str]:
             yield from (text.clean(it) for it in (f"  {line['title']}", f"    {line['says']}") if it.strip())
         yield from [f"  And {part['more']} more."] if part["more"] else ()
     yield from () if shown["parts"] else ["Nothing recent concerns its people or pods."]
+    if points := shown["talking_points"]:
+        yield from ("", *map(text.clean, points["markdown"].splitlines()))
 
 
 COMMANDS = (brief, briefs, escalations, prep, quiet)

@@ -35,6 +35,7 @@ writes:
   - chief-of-staff.send
   - chief-of-staff.quiet_watch
   - chief-of-staff.prep
+  - chief-of-staff.artifact_wanted
   - chief-of-staff.row
   - chief-of-staff.write_row
   - chief-of-staff.backlog_triage
@@ -50,6 +51,7 @@ skills:
   - sweep_scouts
   - send_mail
   - write_backlog
+  - write_artifact  # Without it, a prep has no talking points.
   - post_webhook
 
 spawns: [signal-scout, backlog-sentinel, pipeline-watcher, reuse-scout, intake-triage]
@@ -75,12 +77,17 @@ escalates:
 
 # It also refuses to send a draft that the principal has not signed off, or to record a technical decision.
 never:
+  - read:artifact
   - write:architect.*
   - submit:architect.*
   - read:architect.text
   - write:compliance-checker.*
   - spawn:reviewer
   - spawn:compliance-checker
+
+budget:
+  model_usd_per_day: 1
+  model_usd_rolling: 10
 
 params:
   high_weight: 4  # From this weight, a stakeholder who asks again is news, and one who is silent gets a draft.
@@ -107,6 +114,7 @@ params:
       due_soon: 4
       finished: 2
       note: 2
+      routine_meeting: -20  # The day's meetings are listed beside the brief.
       more_signals: 1  # For each further sender in the thread, up to three.
       a_day_old: -1  # Up to three days.
     worth_telling: 4  # A brief is left short sooner than filled with less.

@@ -53,6 +53,14 @@ def test_a_brief_is_not_padded(office):
     assert told(office.brief()) == []
 
 
+def test_a_meeting_is_news_only_if_it_is_out_of_the_ordinary(office):
+    def meeting(title, hour=10, **more):
+        return signal(title, kind="meeting", start=f"2027-01-21T{hour}:00:00Z", thread=title, weight=5, **more)
+
+    office.hear(meeting("Weekly"), meeting("Moved"), meeting("Moved", 11), meeting("Off", state="cancelled"))
+    assert titles(office.brief())["know"] == ["Off", "Moved"]
+
+
 def test_only_what_is_put_to_the_principal_is_their_action_or_decision(office):
     office.hear(
         ask("Copied", to_principal=False),
@@ -61,7 +69,12 @@ def test_only_what_is_put_to_the_principal_is_their_action_or_decision(office):
         signal("Assigned", kind="work_item", owner=PRIYA),
     )
     brief = office.brief()
-    assert titles(brief) == {"know": ["Which database", "Copied"], "action": ["Assigned"], "risk": [], "decision": ["Budget"]}
+    assert titles(brief) == {
+        "know": ["Which database", "Copied"],
+        "action": ["Assigned"],
+        "risk": [],
+        "decision": ["Budget"],
+    }
     assert told(brief)[0]["why"] == ["With the architect"]
 
 
@@ -74,7 +87,10 @@ def test_an_answer_ends_an_action_and_not_a_risk(office):
 def test_a_thread_is_one_item_and_so_are_alerts_in_the_same_words(office):
     thread = office.hear(ask("Dates", thread="t"), signal("RE: Dates", thread="t"))
     alerts = office.hear(*(signal("Build passed") for _ in range(4)))
-    assert [(it["title"], it["signals"]) for it in told(office.brief())] == [("Build passed", alerts), ("Dates", thread)]
+    assert [(it["title"], it["signals"]) for it in told(office.brief())] == [
+        ("Build passed", alerts),
+        ("Dates", thread),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +171,9 @@ def test_the_steward_is_told_only_a_briefs_id_and_slot_and_only_the_principal_re
 def test_the_headings_and_sizes_are_data(office):
     name = "roles/ring/chief-of-staff.yaml"
     texts = office.config.texts
-    office = Office(config=type(office.config)(texts | {name: texts[name].replace("Things to know, size: 5", "News, size: 1")}))
+    office = Office(
+        config=type(office.config)(texts | {name: texts[name].replace("Things to know, size: 5", "News, size: 1")})
+    )
     office.hear(signal("One", weight=4), signal("Two"))
     news = office.brief()["parts"][0]
     assert (news["heading"], [it["title"] for it in news["items"]]) == ("News", ["One"])

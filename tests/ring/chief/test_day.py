@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+import skills.ring.beats  # noqa: F401  Loaded while the clock is frozen, its libraries would keep the fake dates.
 from tests.support.engagement import CHIEF, INES, OMAR, TUESDAY, titles, told, write_mail
 
 

@@ -59,7 +59,9 @@ def test_what_leaves_is_what_was_signed_off_and_it_leaves_once(office, graph):
             again(draft)
     (mail,) = graph.sent
     assert [it["emailAddress"]["address"] for it in mail["toRecipients"]] == ["ines@acme.example", "omar@acme.example"]
-    assert mail["body"]["content"] == draft["text"] == "Hi Ines and Omar,\n\nThe plan is attached.\n\nBest regards,\nPriya"
+    assert (
+        mail["body"]["content"] == draft["text"] == "Hi Ines and Omar,\n\nThe plan is attached.\n\nBest regards,\nPriya"
+    )
     assert outbox.counts(office.store) == {}
 
 
@@ -140,12 +142,37 @@ def test_an_operators_retry_of_one_that_did_leave_sends_nothing(office, graph):
     assert (status(office, draft), len(graph.sent)) == ("sent", 1)
 
 
+def test_an_operators_retry_cannot_overrule_doubt(office, graph):
+    graph.trouble("/send", LOST)
+    graph.is_slow = True
+    office.sign_off(draft := office.draft())
+    outbox.review(office.store, [office.settle().desk.draft(draft["id"])["outbox"]], "pending", now_us())
+    assert (status(office, draft), len(graph.sent)) == ("uncertain", 1)
+
+
+def test_one_that_the_principal_wrongly_calls_unsent_does_not_leave_again(office, graph):
+    graph.trouble("/send", LOST)
+    office.sign_off(draft := office.draft())
+    office.settle().orders.settle(draft["id"], sent=False)
+    office.sign_off(draft)
+    assert (status(office, draft), len(graph.sent)) == ("sent", 1)
+
+
+def test_dropping_the_row_of_an_earlier_failure_changes_nothing(office, graph):
+    graph.trouble("/messages", refusal(403, "ErrorAccessDenied"))
+    office.sign_off(draft := office.draft())
+    failed = office.settle().desk.draft(draft["id"])["outbox"]
+    office.sign_off(draft)
+    outbox.review(office.store, [failed], "dropped", now_us())
+    assert (status(office, draft), len(graph.sent)) == ("sent", 1)
+
+
 def test_the_principal_settles_one_that_graph_cannot_show(office, graph):
     graph.trouble("/send", refusal(503, "ServiceUnavailable"))
     office.sign_off(draft := office.draft())
     assert status(office, draft) == "uncertain"
     office.orders.settle(draft["id"], sent=False)
-    assert (status(office, draft), outbox.counts(office.store)) == ("awaiting_signoff", {})
+    assert (status(office, draft), outbox.counts(office.store)) == ("awaiting_signoff", {"pending": 1})  # The look-up.
     office.sign_off(draft)
     assert (status(office, draft), len(graph.sent)) == ("sent", 1)
 

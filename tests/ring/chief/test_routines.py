@@ -9,6 +9,7 @@ from ledger.errors import InvalidInput, NotAllowed, Refused
 from ledger.times import DAY_US, iso, now_us
 from pulse.forgetting import forget, tombstone_for
 from roles.handle import CapDenied
+from tests.support.anthropic import FakeAnthropic
 from tests.support.engagement import CHIEF, INES, IVO, LENA, OMAR, PRIYA, TESS, Office, signal, titles, told
 
 
@@ -56,7 +57,9 @@ def test_one_list_has_every_agents_escalations_until_they_are_acknowledged(offic
     assert [it["says"] for it in office.desk.escalations()] == ["Two ADRs collide."]
 
 
-@pytest.mark.parametrize("kind", ["architect.text", "architect.ratify", "compliance-checker.verdict", "architect.run_opened", "evidence"])
+@pytest.mark.parametrize(
+    "kind", ["architect.text", "architect.ratify", "compliance-checker.verdict", "architect.run_opened", "evidence"]
+)
 def test_it_writes_no_adr_nor_another_agents_run(office, kind):
     with pytest.raises(CapDenied):
         office.handle(CHIEF).append([(event_of(Fact(kind, "k", {}), "k", CHIEF, now_us()), CHIEF, False)])
@@ -79,7 +82,11 @@ def test_a_decision_is_recorded_and_settles_the_signal_that_asked_for_it(office)
 
 def test_a_technical_decision_is_routed_and_never_made(office):
     (asking,) = office.hear(signal("Storage", tags=["technical"]))
-    for said in ({"title": "Change the database"}, {"title": "Use B", "technical": True}, {"title": "B", "signal": asking}):
+    for said in (
+        {"title": "Change the database"},
+        {"title": "Use B", "technical": True},
+        {"title": "B", "signal": asking},
+    ):
         office.tell("decision", **said)
     assert [it["why"] for it in office.wrote("routed")] == ["technical decision"] * 3
     assert office.desk.decisions(1) == []
@@ -92,7 +99,10 @@ def test_a_pod_note_is_triaged_by_its_words(office):
     with pytest.raises(InvalidInput, match="Did you mean 'Portal'"):
         office.tell("pod_note", pod="Portl", note="Hi")
     said = titles(office.brief())
-    assert (said["risk"], said["know"]) == (["The vendor feed is blocked", "This screen is GxP"], ["No risk left in the release"])
+    assert (said["risk"], said["know"]) == (
+        ["The vendor feed is blocked", "This screen is GxP"],
+        ["No risk left in the release"],
+    )
     assert office.escalated() == ["own_risk", "regulatory_signal"]
 
 
@@ -145,6 +155,19 @@ def test_each_kind_of_meeting_is_told_what_concerns_it(office):
     assert (steering["Health"], steering["Decided this week"]) == (["Acme: amber"], ["Start in March"])
 
 
+@pytest.mark.parametrize("has_a_key", [False, True])
+def test_a_prep_has_talking_points_by_the_model_or_else_from_the_template(monkeypatch, has_a_key):
+    office, soon = Office(), iso(now_us() + 600_000_000)  # The model's client cannot load under a frozen clock.
+    office.hear(signal("Feed blocked", tags=["risk"], people=[INES]), signal(kind="meeting", start=soon, people=[INES]))
+    with FakeAnthropic() as fake:
+        for name, value in fake.environment.items() if has_a_key else ():
+            monkeypatch.setenv(name, value)
+        office.do("ring_tick")
+        points = office.settle().desk.prep(office.wrote("prep")[0]["id"])["talking_points"]
+    assert (bool(points["model"]), "What worries you" in points["markdown"]) == (has_a_key, not has_a_key)
+    assert has_a_key or "Feed blocked" in points["markdown"]
+
+
 def test_silence_is_measured_against_each_stakeholders_own_rhythm(office, clock):
     def quiet():
         office.hear(signal(sender=TESS))
@@ -162,7 +185,9 @@ def test_silence_is_measured_against_each_stakeholders_own_rhythm(office, clock)
     assert quiet() == []
     clock.tick(200 * 86_400)
     assert quiet() == [INES, OMAR, LENA]
-    assert [it["to"] for it in office.desk.drafts()] in ([["ines@acme.example"], ["omar@acme.example"]][::n] for n in (1, -1))
+    assert [it["to"] for it in office.desk.drafts()] in (
+        [["ines@acme.example"], ["omar@acme.example"]][::n] for n in (1, -1)
+    )
 
 
 def test_when_no_mail_is_read_the_watch_says_so_and_drafts_nothing(office):
@@ -196,12 +221,17 @@ def test_fridays_triage_proposes_and_only_queued_rows_are_written(clock, devops)
     assert "Go through the backlog" in titles(office.brief())["action"]
     with pytest.raises(NotAllowed):
         office.tell("queue_row", id=rows["New logo"], author="api")
-    forged = [Fact(f"{CHIEF}.{kind}", key, {"id": rows["New logo"]}) for kind, key in (("queue_row", "q"), ("write_row", "write"))]
+    forged = [
+        Fact(f"{CHIEF}.{kind}", key, {"id": rows["New logo"]})
+        for kind, key in (("queue_row", "q"), ("write_row", "write"))
+    ]
     office.forge(f"row {rows['New logo']}", *forged)
     office.settle().orders.queue(rows["New report"])
     office.do("ring_tick")
     office.settle()
-    assert [(it["System.Title"], it["System.AreaPath"]) for it in devops.made.values()] == [("New report", "Acme One\\Data")]
+    assert [(it["System.Title"], it["System.AreaPath"]) for it in devops.made.values()] == [
+        ("New report", "Acme One\\Data")
+    ]
     with pytest.raises(Refused):
         office.tell("drop_row", id=rows["New report"])
 
