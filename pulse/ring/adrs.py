@@ -110,7 +110,8 @@ class Adrs:
         answers, verdict = adr.answers.get(name, {}), adr.verdicts.get(name, {})
         is_over = adr.status != "proposed" or STAGES.index(adr.stage) > [*CHECKLIST_AT.values()].index(name)
         blank = {"answer": None, "by": None, "note": "", "at": None}
-        asked = {it.id: {"asks": it.asks} | blank for it in ([] if is_over else questions(adr, name, self.rules))}
+        listed = questions(adr, name, self.rules)
+        asked = {it.id: {"asks": it.asks} | blank for it in listed if it.id in answers or not is_over}
         return {
             "outcome": verdict.get("outcome"),
             "reasons": verdict.get("reasons", []),

@@ -30,12 +30,12 @@ def decisions(architect: Architect) -> list[dict[str, Any]]:
     return [{name: it.data[name] for name in names} for it in reversed(architect.decisions())]
 
 
-def routed(architect: Architect) -> list[dict[str, Any]]:
+def routed(architect: Architect, days: int | None = None) -> list[dict[str, Any]]:
     """Newest first, each with the ADRs that answer it. Commits are only for matching."""
     adrs = architect.adrs().values()
     return [
         {name: it.data[name] for name in ("signal", "at", "title", "excerpt", "tags", "pods", "why")}
         | {"adrs": [adr.id for adr in adrs if it.data["signal"] in adr.text["signals"]]}
-        for it in reversed(architect.signals(now_us()))
+        for it in reversed(architect.signals(now_us(), days))
         if it.data["why"] != "reuse"
     ]

@@ -54,7 +54,7 @@ def _front_matter(adr: Mapping[str, Any], principal: str) -> str:
 
 def _answers(adr: Mapping[str, Any]) -> Iterator[str]:
     for it in (it for checklist in adr["checklists"].values() for it in checklist["questions"] if it["answer"]):
-        said = f"{it['answer'].capitalize()} ({escaped(it['by'])}, {it['at'][:10]})."
+        said = f"{it['answer'].replace('n/a', 'not applicable').capitalize()} ({escaped(it['by'])}, {it['at'][:10]})."
         yield f"{escaped(it['asks'])} {said} {escaped(it['note'])}".strip()
 
 

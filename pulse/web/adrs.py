@@ -101,7 +101,7 @@ def _page(visit: Visit, adrs: Adrs, template: str, /, **context: Any) -> Respons
         "zone": visit.reader.config.zone_of(ROLE),
         "key": secrets.token_hex(16),
         "stages": STAGES,
-        "routed": architect.routed(adrs.architect),
+        "routed": architect.routed(adrs.architect, adrs.rules.own.recent_days),
         "everything": adrs.listed(),
         "max_open": adrs.rules.own.max_open,
         "people": adrs.architect.people(),

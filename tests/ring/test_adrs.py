@@ -58,6 +58,9 @@ def test_a_regulated_adr_is_undetermined_until_a_named_person_has_answered(offic
         office.tell("answer", by="Greta Lindholm", answers={"owner": "no"}, note="Not yet")["compliance"] == "blocked"
     )
     assert office.escalated() == ["compliance_undetermined", "compliance_blocked"]
+    office.tell("answer", by="Greta Lindholm", answers={"access": "yes", "claims": "n/a"}, note="No content")
+    notes = [it["note"] for it in office.adr()["checklists"]["compliance"]["questions"]]
+    assert notes == ["", "", "Not yet", "", "No content"]
     assert (office.agree(by="Greta Lindholm")["compliance"], office.axes()[0]) == ("cleared", "compliance-checked")
 
 

@@ -49,16 +49,15 @@ def test_the_principal_takes_an_adr_from_proposal_to_ratified(tmp_path, browse):
         page.get_by_label("Which waits instead").select_option("ADR-0003")
         press("Prioritise ADR-0005")
         page.get_by_role("link", name=CONSENT["title"]).click()
+        page.get_by_text("Edit", exact=True).click()
+        page.fill("[name=because]", BUS["because"] + " It is licensed too.")
+        assert press("Save as revision 2") == "It is changed, and back at draft."
         press("Submit")
         assert page.get_by_text(ODD).count() >= 2 and not page.locator("main img, .review a").count()
         photographs("adr-review")
         agree(), press("Record answers")
         assert "7 compliance questions to answer" in page.inner_text("#standing")
-        page.get_by_text("Edit", exact=True).click()
-        page.fill("[name=because]", BUS["because"] + " It is licensed too.")
-        assert press("Save as revision 2") == "It is changed, and back at draft."
-        for _ in range(2):
-            agree(), press("Record answers")
+        agree(), press("Record answers")
         photographs("adr-ratify")
         assert press("Ratify revision 2") == "It is ratified."
         assert (office.axes(5), office.adr(5)["pods"], office.adr(3)["open"]) == (

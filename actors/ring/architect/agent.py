@@ -122,9 +122,9 @@ class Architect(KnowsAdrs):
     def decisions(self) -> list[Entry]:
         return self.read(CAPTURED, scopes=[DECISIONS])
 
-    def signals(self, now_us: int) -> list[Entry]:
+    def signals(self, now_us: int, days: int | None = None) -> list[Entry]:
         """Without the decisions among them, which have been captured."""
-        found = self.since(ROUTED, now_us - self.params.signal_days * DAY_US)
+        found = self.since(ROUTED, now_us - (days or self.params.signal_days) * DAY_US)
         return [it for it in found if it.data["why"] != _A_DECISION]
 
     def pods(self) -> list[str]:

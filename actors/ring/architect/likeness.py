@@ -62,10 +62,10 @@ def earlier_work(register: Register, decisions: Iterable[Entry], signals: Iterab
 
 
 def reuse_matches(words: str, earlier: Iterable[Earlier], params: ArchitectParams) -> list[dict[str, Any]]:
-    """Best first. Of a thread's signals, which share a title, only one."""
+    """Best first, and decisions before the signals that could crowd them out. One signal stands for its thread."""
     scored = [(*overlap(words, it.words), it) for it in earlier]
     found: dict[tuple[str, str], dict[str, Any]] = {}
-    for score, shared, it in sorted(scored, key=lambda it: (-it[0], -len(it[1]), -it[2].at_us)):
+    for score, shared, it in sorted(scored, key=lambda it: (it[2].kind == "signal", -it[0], -len(it[1]), -it[2].at_us)):
         if score and score >= params.matches_from:
             match = {"kind": it.kind, "id": it.id, "title": it.title, "state": it.state, "words_of": it.words_of}
             same = it.kind, it.title if it.kind == "signal" else it.id

@@ -115,12 +115,11 @@ def _evolve(adr: Adr, entry: Entry) -> None:
             adr.rounds, adr.is_being_checked = adr.rounds + 1, True
             adr.submissions += data["submitted"]
         case "answered":
-            said = {name: data[name] for name in ("by", "note", "at")}
-            given = {
-                question: {"asks": data["asks"][question], "answer": it, **said}
-                for question, it in data["answers"].items()
-            }
-            adr.answers.setdefault(data["kind"], {}).update(given)
+            are_all_yes = {*data["answers"].values()} == {"yes"}  # Otherwise the note explains those that are not.
+            for question, it in data["answers"].items():
+                note = data["note"] if are_all_yes or it != "yes" else ""
+                said = {"asks": data["asks"][question], "answer": it, "by": data["by"], "note": note, "at": data["at"]}
+                adr.answers.setdefault(data["kind"], {})[question] = said
         case "checked":
             adr.verdicts[data["kind"]], adr.is_being_checked = data, False
             if data["outcome"] == "rejected":

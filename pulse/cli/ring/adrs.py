@@ -1,5 +1,6 @@
 """`pulse ring adr`."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +14,7 @@ from pulse.cli.shared import Json, open_reader, start
 if TYPE_CHECKING:
     from pulse.ring.adrs import Adrs
 
+_CHECK_WAIT_S = 30
 adr = typer.Typer(help="Architecture decision records.", no_args_is_help=True)
 Id = Annotated[str, typer.Argument(metavar="ADR", help="Such as ADR-0007, or 7.")]
 Seen = Annotated[int | None, typer.Option(metavar="N", help="Refuse unless it is still at this revision.")]
@@ -188,10 +190,16 @@ def tell(kind: str, data: dict[str, Any]) -> str:
 
 
 def _act(kind: str, its_id: str, data: dict[str, Any], as_json: bool) -> None:
+    from pulse.ring.adrs import Adrs
+
     before = _adrs().one(its_id)
     seen = {"revision": before["revision"]} if data.get("revision", 0) is None else {}
     tell(kind, data | seen | {"adr": before["id"]})
-    show_adr(_adrs().one(its_id), as_json)
+    reader, until_s = open_reader(), time.monotonic() + _CHECK_WAIT_S
+    # Under `pulse serve` the check runs in a process of its own, and the next command of a script depends on it.
+    while (after := Adrs(reader).one(its_id))["waits_for"] == "check" and time.monotonic() < until_s:
+        time.sleep(0.25)
+    show_adr(after, as_json)
 
 
 def _adrs() -> "Adrs":
