@@ -1,5 +1,6 @@
 """ADRs as commands and pages show them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -133,8 +134,8 @@ def _told(entry: Entry) -> Iterator[str]:
         case "asked", _ if data["submitted"]:
             yield "Submitted."
         case "answered", _:
-            said = ", ".join(f"{question} {it}" for question, it in data["answers"].items())
-            yield f"{data['by']} answered: {said}. {data['note']}".strip()
+            said = ", ".join(f"{count} {it}" for it, count in Counter(data["answers"].values()).most_common())
+            yield f"{data['by']} answered the {data['kind']} checklist: {said}. {data['note']}".strip()
         case "checked", _ if data["reasons"]:
             yield " ".join([_HELD[data["outcome"]], *data["reasons"]])
         case "status", ["superseded"]:
