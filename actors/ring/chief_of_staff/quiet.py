@@ -40,7 +40,8 @@ class Rhythm(NamedTuple):
         if not self.last:
             return f"Not heard from in the {silent} since the watch began."
         gap = counted(round(self.usual_days or 0), "working day").removeprefix("1 ")
-        return f"Silent for {silent}. " + (f"Usually heard every {gap}." if self.usual_days else "No usual rhythm yet.")
+        lately = f"Silent for {silent}. " if self.silent_days else "Just heard from. "
+        return lately + (f"Usually heard every {gap}." if self.usual_days else "No usual rhythm yet.")
 
 
 def watched(books: Books, setting: Setting, now_us: int) -> dict[str, Any]:
