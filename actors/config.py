@@ -101,10 +101,14 @@ class Settings(Editable):
     @property
     def everyone(self) -> list[Person]:
         """The ring's principal can sign in without being listed twice."""
-        listed = {person_id(it.name) for it in self.people}
+        listed = {person_id(name) for it in self.people for name in (it.name, it.email) if name}
         if not self.ring or person_id(self.ring.principal.name) in listed:
             return self.people
         return [*self.people, Person(name=self.ring.principal.name, role="principal")]
+
+    @property
+    def tracks_deals(self) -> bool:
+        return "deals" in self.agents
 
     @property
     def sends_to_slack(self) -> bool:
@@ -202,7 +206,7 @@ class Config:
     def slots(self) -> dict[str, int]:
         """How many long-lived actors write each stream."""
         sharded = {DEAL_STREAM: self.settings.shards, COACHING_STREAM: self.settings.coaching_shards}
-        return (sharded if "deals" in self.settings.agents else {}) | dict.fromkeys(self.peers, 1)
+        return (sharded if self.settings.tracks_deals else {}) | dict.fromkeys(self.peers, 1)
 
     @cached_property
     def ring_roles(self) -> list[str]:

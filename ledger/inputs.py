@@ -26,7 +26,8 @@ Price = Annotated[Decimal, Field(strict=False, ge=0, le=10**15, decimal_places=6
 Months = Annotated[int, Field(ge=1, le=600)]
 PaymentDays = Annotated[int, Field(ge=0, le=3_650)]
 Billing = Literal["once", "month", "year"]
-Band = Literal["omitted", "pipeline", "best_case", "commit", "closed"]
+OpenBand = Literal["omitted", "pipeline", "best_case", "commit"]
+Band = Literal[OpenBand, "closed"]
 SourceKind = Literal["calls", "calendar", "mail", "crm"]
 Technique = Literal[
     "ask.situation", "ask.pain", "ask.impact", "ask.criticalEvent", "ask.decision", "agenda", "summarize", "nextStep",

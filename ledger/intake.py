@@ -33,7 +33,7 @@ MAX_VALUE_CHARS = 20_000
 MAX_AGENT_EVENT_CHARS = 1_000_000
 YEARS = range(1970, 2201)
 _ANSWERED_BY_AGENTS = {*STREAM_OF, CAP_DENIED, DEAD_LETTER}
-_SENT_BY_PULSE = ("backtest", "offer_answer", "crm_export", "source_cursor", "unplaced", "dequeued")
+SENT_BY_PULSE = ("backtest", "offer_answer", "crm_export", "source_cursor", "unplaced", "dequeued")
 _ANY_CASE = ("forecast_category", "outcome", "side", "status", "persona", "kind", "direction", "state")
 _NEEDED = {"booking": ("scheduled_for",), "email": ("side",), "signature": ("state", "document")}
 _NONE = frozenset({"no", "none", "false", "nobody", "no one", "nothing", "absent"})
@@ -167,7 +167,7 @@ def _problem(kind: str, error: ErrorDetails) -> Problem:
 
 
 def _wrong_type(kind: object) -> str:
-    accepted = f" Send one of: {', '.join(it for it in INPUTS if it not in _SENT_BY_PULSE)}."
+    accepted = f" Send one of: {', '.join(it for it in INPUTS if it not in SENT_BY_PULSE)}."
     if kind is None:
         return f"this is required.{accepted}"
     if isinstance(kind, str) and kind in _ANSWERED_BY_AGENTS:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PositiveInt
 
 from ledger.editable import Editable
-from ledger.inputs import Band
+from ledger.inputs import Band, OpenBand
 from ledger.record.params import RecordParams, Stage
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,60}$")]
@@ -77,7 +77,7 @@ class CapShape(Editable):
 
 class ForecastFile(Editable):
     version: PositiveInt
-    stage_bands: dict[Stage, Band]
+    stage_bands: dict[Stage, OpenBand]
     caps: list[CapShape]
 
 

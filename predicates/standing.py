@@ -169,7 +169,8 @@ def _forecast(rules: Rules, snapshot: Snapshot, facts: Facts, outcome: str | Non
     reasons = {} if outcome else _cap_reasons(rules, snapshot, facts)
     caps = [cap.shape for cap in rules.caps if cap.shape.id in reasons]
     default = rules.stage_bands[(crm_stage and crm_stage.stage) or facts.verdicts["stage"]]
-    start = category if category not in (None, "closed") else (crm_stage and crm_stage.band) or default
+    # Only an outcome closes a deal. The forecast counts that band as won.
+    start = next(it for it in (category, crm_stage and crm_stage.band, default) if it not in (None, "closed"))
     return {
         "band": "closed" if outcome else min([start, *(cap.band for cap in caps)], key=BANDS.index),
         "category": category,

@@ -12,6 +12,7 @@ from ledger.times import now_us
 from pulse.access.viewers import COMMANDS, EVERYONE, Forbidden, Viewer, allow
 from pulse.access.writes import objector
 from pulse.client import ON_BEHALF
+from pulse.ingest.rep_streams import is_of_a_rep, placed
 from pulse.json_answers import json_answer
 from pulse.monitoring.metrics import Metrics
 from pulse.reading import Reader
@@ -72,6 +73,9 @@ class Intake:
             raise Forbidden("`backfill` and `skills` are for the operator. Leave them out.")
         else:
             await asyncio.to_thread(self._check, request.user, reading.lines)
+        # A command has placed its own, and may be taking a call back from a stream that the roster has left.
+        if request.user != COMMANDS and any(map(is_of_a_rep, reading.lines)):
+            reading.lines = await asyncio.to_thread(placed, reading.lines, self._reader)
         receipt = await self._router.send(template._replace(events=[line.event for line in reading.lines]))
         if taken := set(receipt.conflicts):
             problems = [conflict(line) for line in reading.lines if (line.event.scope, line.event.key) in taken]

@@ -48,7 +48,7 @@ def of_ledger(reader: Reader, inbox: InboxCount, now_us: int) -> dict[str, Any]:
             for it in reader.sources()
         ],
         "inbox": inbox.now(),
-        "observer": _observer(reader, now_us),
+        "observer": _observer(reader, now_us) if reader.config.settings.tracks_deals else None,
         "failovers_on_record": sum(tallies.count_by_scope(store, _scopes([FAILOVER]), FAILOVER).values()),
         "last_failover": last_note(store, FAILOVER) or None,
         "cap_denials": {role: denials.get(f"{RESERVED}{role}", 0) for role in reader.config.briefs},

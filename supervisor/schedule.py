@@ -12,6 +12,8 @@ from actors.observer import ROLE as OBSERVER
 from ledger.events import RESERVED, WORKSPACE_STREAM, make_event
 from ledger.times import from_us, iso, to_us
 
+_OF_DEALS = ("measure_stages", "write_forecast")
+
 
 class Entry(NamedTuple):
     role: str
@@ -50,9 +52,9 @@ class Scheduler:
     def _entries(self) -> Iterator[Entry]:
         config = self._keeper.config
         for brief in config.briefs.values():
-            if brief.name == OBSERVER and "deals" not in config.settings.agents:
-                continue
-            yield from (Entry(brief.name, trigger.skill, trigger.cron) for trigger in brief.triggers)
+            for trigger in brief.triggers:
+                if config.settings.tracks_deals or not (brief.name == OBSERVER or trigger.skill in _OF_DEALS):
+                    yield Entry(brief.name, trigger.skill, trigger.cron)
 
     def _last_us(self, entry: Entry) -> int:
         for kind in ("trigger_fired", "trigger_set"):

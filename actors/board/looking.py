@@ -54,7 +54,9 @@ class Board:
     def asked_of(self, person: str, size: int = 50, after: Place | None = None) -> Page:
         """Deals with a handoff that this person has not answered."""
         known = self.config.policy.team.find(person)
-        return self.page(Selection([tags.asked_of(known.name if known else person)], LIVE), after=after, size=size)
+        # Someone who was asked before they were in pulse.yaml was asked as the CRM spells them.
+        spellings = filter(None, (known.name, known.email) if known else [person])
+        return self.page(Selection(sorted(set(map(tags.asked_of, spellings))), LIVE), after=after, size=size)
 
     def booked_of(self, person: str, days: int, size: int = 200) -> list[dict[str, Any]]:
         """Their deals with a meeting today or in the days ahead, the soonest first."""

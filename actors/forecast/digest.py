@@ -21,6 +21,12 @@ from roles.brief import RECORDS
 from skills.deliver.letter import Letter, Section
 
 DIGEST, SKILL = "forecast_digest", "write_forecast"
+_WHY_LEFT_OUT = {
+    "undated": "open with no close date",
+    "won_undated": "won with no close date",
+    "earlier": "open and due in an earlier period",
+    "underived": "with no record",
+}
 
 
 def write_forecast(keeper: Keeper) -> None:
@@ -56,6 +62,7 @@ def digest(board: Board, period: Period, manager: str | None) -> Letter:
     }
     sections = [Section(heading=heading, lines=lines) for heading, lines in parts.items() if lines]
     notes = [] if report["currencies"] else ["No deal is due to close in this period."]
+    notes += left_out(report)
     notes.append("Bands are ordinal and uncalibrated. Best case is without commit.")
     if url := board.config.settings.public_url:
         notes.append(f"{url.rstrip('/')}/forecast")
@@ -81,6 +88,11 @@ def _deals(listed: dict[str, Any], is_pushed: bool) -> Iterator[str]:
         yield f"{', '.join([it['name'] or it['id'], *about])}: {why_listed(it, is_pushed)}"
     if more := listed["deals"] - len(listed["largest"]):
         yield f"And {more:,} more."
+
+
+def left_out(report: dict[str, Any]) -> Iterator[str]:
+    if said := [f"{many:,} {_WHY_LEFT_OUT[name]}" for name, many in report["left_out"].items() if many]:
+        yield f"Deals left out: {', '.join(said)}."
 
 
 def why_listed(deal: dict[str, Any], is_pushed: bool) -> str:

@@ -78,6 +78,7 @@ def forecast(board: Board, period: Period, manager: str | None = None, rep: str 
         "pushed_out": _listed(board, period, Selection([tags.pushed_out_of(period)], owners=owners)),
         "left_out": {
             "undated": _count(board.totals(Selection([tags.UNDATED], owners=owners)).values()),
+            "won_undated": _count(board.totals(Selection([tags.UNDATED], ["won"], owners)).values()),
             "earlier": _count(board.totals(Selection(earlier, owners=owners)).values()),
             "underived": board.broken(),
         },

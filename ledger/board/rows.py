@@ -56,7 +56,7 @@ def thousandths(amount: float) -> int:
 def save(connection: sa.Connection, rows: Sequence[Row]) -> None:
     found = connection.execute(board.select().where(board.c.deal.in_([row.deal for row in rows])))
     stored = {it.deal: Row._make(it) for it in found}
-    same = {it.deal for it in rows if it.deal in stored and _content(stored[it.deal]) == _content(it)}
+    same = {it.deal for it in rows if it.deal in stored and content(stored[it.deal]) == content(it)}
     renewal = f"UPDATE board SET {', '.join(f'{name} = ?' for name in _VALIDITY)} WHERE deal = ?"
     _for_each(connection, renewal, [(*it[2:6], it.deal) for it in rows if it.deal in same])
     new, old = [it for it in rows if it.deal not in same], [it for it in stored.values() if it.deal not in same]
@@ -73,6 +73,16 @@ def is_torn(connection: sa.Connection) -> bool:
     """Someone has emptied some of the tables and not the others. Every row has a tag."""
     firsts = (sa.select(key).order_by(key).limit(1) for key in (board.c.deal, board_tags.c.tag, board_totals.c.tag))
     return len(set(connection.execute(sa.select(*(it.scalar_subquery().is_(None) for it in firsts))).one())) > 1
+
+
+def miscounted(connection: sa.Connection, every: Collection[Row]) -> Iterator[str]:
+    """The tables that are not what these rows, which are all of the board's, add up to."""
+    listed = connection.execute(board_tags.select(), execution_options={"yield_per": 5_000})
+    if sum(hash(tuple(it)) for it in listed) != sum(map(hash, _listings(every))):  # Too many to hold at once.
+        yield board_tags.name
+    stored = {tuple(it[:-3]): list(it[-3:]) for it in connection.execute(board_totals.select())}
+    if stored != _moves((), every):
+        yield board_totals.name
 
 
 def wipe(connection: sa.Connection) -> None:
@@ -108,7 +118,7 @@ def out_of_date(
     return found
 
 
-def _content(row: Row) -> Key:
+def content(row: Row) -> Key:
     return row[6:]
 
 
@@ -141,7 +151,7 @@ def _cells(row: Row) -> Iterator[Key]:
         yield EVERYONE + tag, row.state, band, stage, "", row.currency
 
 
-def _move_totals(connection: sa.Connection, old: Iterable[Row], new: Iterable[Row]) -> None:
+def _moves(old: Iterable[Row], new: Iterable[Row]) -> dict[Key, list[int]]:
     moves: dict[Key, list[int]] = defaultdict(lambda: [0, 0, 0])
     for sign, rows in ((-1, old), (1, new)):
         for row in rows:
@@ -149,6 +159,11 @@ def _move_totals(connection: sa.Connection, old: Iterable[Row], new: Iterable[Ro
             for cell in _cells(row):
                 move = moves[cell]
                 move[:] = move[0] + sign, move[1] + sign * millions, move[2] + sign * rest
+    return moves
+
+
+def _move_totals(connection: sa.Connection, old: Iterable[Row], new: Iterable[Row]) -> None:
+    moves = _moves(old, new)
     sums = ", ".join(f"{it} = board_totals.{it} + excluded.{it}" for it in ("deals", "millions", "thousandths"))
     # Shards share these rows. Taking them in one order keeps two shards from waiting on each other.
     _for_each(

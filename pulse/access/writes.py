@@ -66,7 +66,7 @@ def objections(
             yield "type", "Only the principal, a command or PULSE_API_TOKEN can send this to an agent."
         return
     if kind == "backtest" and viewer != COMMANDS:
-        yield "type", "Only `pulse backtest` writes this."
+        yield "type", "Only `pulse backtest` writes this, run in the server's own workspace and without PULSE_URL."
         return
     if viewer.role == "operator":
         return
@@ -81,6 +81,8 @@ def objections(
         yield "by", _not_them(viewer)
     if kind in _OF_MANAGERS and not (is_manager or (kind == "approval" and _is_desk(viewer, on_deal, team))):
         yield "type", f"This {kind} needs a manager who does not own the deal."
+    elif kind == "merge" and not manages(viewer, staff(event["into"]).owner, team):  # Waivers would come with it.
+        yield "into", "This merge needs a manager who owns neither deal."
     if kind in _OF_THOSE_ON_THE_DEAL and not is_on(viewer, on_deal, team):
         yield "deal", _not_theirs(on_deal)
     if kind == "evidence":

@@ -12,7 +12,7 @@ predicates = typer.Typer(help="Check the gates, plays, flags and stage map.", no
 
 
 def verify(as_json: Json = False) -> None:
-    """Check the hash chain, and replay the ledger against the stored records."""
+    """Check the hash chain, and replay the ledger against the stored records and the board."""
     from ledger.store import Store
     from pulse.reading import Reader
     from pulse.verify import check_chains, check_records
@@ -22,7 +22,7 @@ def verify(as_json: Json = False) -> None:
     if not verdict.faults:  # Altered events may not even parse.
         reader = Reader.of(workspace)
         with text.progress("Replaying") as advance:
-            check_records(reader.store, reader.config.rules, verdict, advance)
+            check_records(reader.store, reader.config, verdict, advance)
     if as_json:
         text.show_json({"ok": not verdict.faults, **asdict(verdict)})
     elif verdict.faults:

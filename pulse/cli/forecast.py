@@ -48,7 +48,7 @@ def forecast(
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
-    from actors.forecast.digest import why_listed
+    from actors.forecast.digest import left_out, why_listed
     from ledger.record.money import amount_in
 
     def cells(whose: str, line: dict[str, Any]) -> list[str]:
@@ -71,6 +71,4 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
             amount = "" if it["amount"] is None else f", {amount_in(it['amount'], it['currency'])}"
             yield text.clean(f"  {it['name'] or it['id']}{amount}: {why_listed(it, name == 'pushed_out')}")
     yield from ("", "The gap is the quota less won and commit. Best case is without commit. Bands are uncalibrated.")
-    why = {"undated": "with no close date", "earlier": "due in an earlier period", "underived": "with no record"}
-    if left_out := [f"{many:,} {why[name]}" for name, many in report["left_out"].items() if many]:
-        yield f"Open deals left out: {', '.join(left_out)}."
+    yield from left_out(report)

@@ -6,8 +6,10 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO
 
 from ledger.errors import InvalidInput, Problem, TooLarge
+from ledger.intake import SENT_BY_PULSE
 from ledger.times import iso
 from pulse.ingest.job import Job
+from pulse.ingest.rep_streams import placed
 from skills.files.archives import is_packed
 from skills.files.event_lines import looks_like_events, parse_events
 from skills.files.json_turns import may_hold_a_call
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from skills.files.transcript import Transcript
 
 MAX_FILE_BYTES = 512 * 2**20
+_INSTEAD = {"crm_export": "Load the CSV with `pulse ingest FILE`.", "backtest": "Run `pulse backtest`."}
 
 
 def name_of(path: Path) -> str:
@@ -99,7 +102,9 @@ def read_content(data: bytes, file: str, job: Job, among_others: bool = False, p
             raise InvalidInput([Problem("events can speak for anyone, so only an operator may load them.", file)])
         defaults = {"deal": options.deal, "at": None if options.at_us is None else iso(options.at_us)}
         raws = parse_events(text.encode(), {name: value for name, value in defaults.items() if value})
-        job.add(((number, _unless_export(raw)) for number, raw in raws), file)
+        before, lines = len(job.reading.lines), job.reading.lines
+        job.add(((number, _unless_own(raw)) for number, raw in raws), file)
+        lines[before:] = placed(lines[before:], job.reader)
         return
     if text[:1_000].lstrip().upper().startswith("BEGIN:VCALENDAR") or suffix == ".ics":
         from pulse.ingest.meetings import read_diary
@@ -142,9 +147,9 @@ def _as_text(data: bytes, file: str, encoding: str | None) -> str:
     return text
 
 
-def _unless_export(raw: object) -> object:
-    """Sent as an event, an export would count as a fresh view of the CRM though none of its rows were loaded."""
-    if isinstance(raw, dict) and raw.get("type") == "crm_export":
-        message = "Pulse writes 'crm_export' events itself. Load the CSV with `pulse ingest FILE`."
-        return InvalidInput([Problem(message, field="type")])
+def _unless_own(raw: object) -> object:
+    """These vouch for work that a file cannot show was done, such as a CRM's rows loaded or a backtest won."""
+    if isinstance(raw, dict) and (kind := raw.get("type")) in SENT_BY_PULSE:
+        advice = _INSTEAD.get(str(kind), "Leave it out.")
+        return InvalidInput([Problem(f"Pulse writes {kind!r} events itself. {advice}", field="type")])
     return raw

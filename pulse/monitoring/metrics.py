@@ -92,8 +92,9 @@ def _of_ledger(status: Status) -> Iterator[Metric]:
     yield _family("source_stale", "1 while a source is silent", "source", stale)
     covered = ((it["name"], _unix_s(it["covered_until"])) for it in status["sources"])
     yield _family("source_covered_until_timestamp_seconds", "Until when a source has reported", "source", covered)
-    yield _single("observer_stale", "1 while the observer's pass is overdue", status["observer"]["stale"])
-    last_pass_s = _unix_s(status["observer"]["last_pass"])
+    observer = status["observer"] or {}  # There is none while the deal agents are off.
+    yield _single("observer_stale", "1 while the observer's pass is overdue", observer.get("stale"))
+    last_pass_s = _unix_s(observer.get("last_pass"))
     yield _single("observer_last_pass_timestamp_seconds", "When the observer last made a pass", last_pass_s)
     messages = ((state, status["outbox"].get(state, 0)) for state in OPEN)
     yield _family("outbox_messages", "Messages that have not gone out", "state", messages)

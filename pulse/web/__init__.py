@@ -17,7 +17,7 @@ To add a page, write a module here and a template in templates/, and list the mo
 
 Roles. A route with no `@allow`, in /v1 too, is refused to everyone. `visit.viewer`, or `request.user`, has `name` and
 `role`. PULSE_API_TOKEN is an operator. Add each route to tests/web/test_roles.py. `rendering.LINKS` shows a link, and
-picks each role's home, once its route exists and allows the role.
+picks each role's home, once its route exists and allows the role. A page about deals takes `page_routes(DealRoute)`.
 
 Forms. Build them with `ui.form`; CSRF is checked before the handler runs. A PulseError from a POST goes back to the
 form's page as its message, with what was typed. From a GET it becomes an error page. `visit.form` holds the fields and

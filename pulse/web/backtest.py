@@ -5,9 +5,9 @@ from fastapi import Response
 from pulse.access.viewers import DEAL_READERS, allow
 from pulse.backtest import wording
 from pulse.backtest.scoring import in_force, last_backtest
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 
 
 @routes.get("/backtest")

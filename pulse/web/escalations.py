@@ -14,9 +14,9 @@ from ledger.times import now_us
 from pulse.access.viewers import MANAGERS, allow
 from pulse.coaching import Coach
 from pulse.web.deal.rights import rights_on
-from pulse.web.visits import Visit, Visiting, page_routes
+from pulse.web.visits import DealRoute, Visit, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 TOTALS_KEPT_US = 600_000_000
 _DEALS_A_PAGE = 25
 _totalling = threading.Lock()

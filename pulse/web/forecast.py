@@ -11,9 +11,9 @@ from ledger.times import day_of, now_us
 from pulse.access.viewers import DEAL_READERS, Forbidden, Viewer, allow
 from pulse.json_answers import json_answer
 from pulse.reading import Reader
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 _BARS = (("won", "Won", "good"), ("commit", "Commit", "series-2"), ("best_case", "Best case", "series-1"))
 _CHARTED = 12
 

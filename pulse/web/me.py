@@ -10,9 +10,9 @@ from ledger.times import now_us
 from pulse.access.viewers import allow
 from pulse.coaching import Coach, answer_offer
 from pulse.web.deal.rights import rights_on
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 DAYS_AHEAD = 7
 _CARDS = 12
 _CHECKS = 10

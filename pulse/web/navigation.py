@@ -6,15 +6,15 @@ from fastapi.routing import iter_route_contexts
 
 from pulse.access.viewers import EVERYONE, Role, allow, audience_of
 from pulse.web.rendering import LINKS, may
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
 routes = page_routes()
 
 
-def audiences(app: FastAPI) -> dict[str | None, tuple[Role, ...]]:
-    """Who may open each page."""
-    found = iter_route_contexts(app.routes)
-    return {it.path: audience_of(it.endpoint).roles for it in found if "GET" in (it.methods or ())}
+def audiences(app: FastAPI) -> dict[str | None, tuple[tuple[Role, ...], bool]]:
+    """Who may open each page, and whether it needs the deal agents."""
+    pages = (it for it in iter_route_contexts(app.routes) if "GET" in (it.methods or ()))
+    return {it.path: (audience_of(it.endpoint).roles, isinstance(it.original_route, DealRoute)) for it in pages}
 
 
 @routes.get("/")

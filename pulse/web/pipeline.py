@@ -16,9 +16,9 @@ from predicates.standing import BANDS
 from pulse.access.viewers import DEAL_READERS, allow
 from pulse.backtest.scoring import probabilities
 from pulse.web.pipeline_choices import Choices, descends
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 _COLOURS = {"won": "good", "commit": "series-2", "best_case": "series-1", "lost": "bad", "new": "series-4"}
 
 

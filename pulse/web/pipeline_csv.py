@@ -18,9 +18,9 @@ from ledger.times import day_of, now_us
 from pulse.access.viewers import DEAL_READERS, allow
 from pulse.web.filters import plain
 from pulse.web.pipeline_choices import Choices
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 _DEALS_AT_ONCE = 5_000
 _HEADER = (
     "Id", "Name", "Company", "Owner", "Amount", "Currency", "Close date", "Status", "Stage", "CRM stage", "Band",

@@ -51,8 +51,13 @@ def _map_style_ids() -> list[str]:
     return re.findall(r'getElementById\("([0-9a-f]{64})"\)', static_files()[PLOTLY].read_text(encoding="utf-8"))
 
 
+def tracks_deals(request: Request) -> bool:
+    return bool(request.app.state.monitor.minder.reader.config.settings.tracks_deals)
+
+
 def may(request: Request, path: str) -> bool:
-    return bool(request.user) and request.user.has_any(request.app.state.audiences.get(path, ()))
+    roles, is_of_deals = request.app.state.audiences.get(path, ((), False))
+    return bool(request.user) and request.user.has_any(roles) and (tracks_deals(request) or not is_of_deals)
 
 
 def here(request: Request) -> str:

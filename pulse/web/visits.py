@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 
-from ledger.errors import TooLarge
+from ledger.errors import InvalidInput, NotFound, Problem, TooLarge
 from ledger.times import iso, now_us
 from pulse.access.guard import READING, check_csrf
 from pulse.access.viewers import Viewer
@@ -21,7 +21,7 @@ from pulse.monitoring.monitor import Monitor
 from pulse.reading import Reader
 from pulse.reloading import ThroughRouter
 from pulse.web.flashes import Flash
-from pulse.web.rendering import render
+from pulse.web.rendering import render, tracks_deals
 from pulse.writing import Sender
 from skills.files.event_lines import Reading
 
@@ -69,6 +69,9 @@ class Visit:
 
 
 async def _visit(request: Request) -> Visit:
+    if isinstance(request.scope["route"], DealRoute) and not tracks_deals(request):
+        raise NotFound("The deal agents are off in this workspace. Add deals to `agents` in pulse.yaml.")
+    _refuse_nul(request.query_params)
     if request.method in READING:
         return Visit(request, FormData())
     is_upload = request.user and request.headers.get("content-type", "").startswith("multipart/")
@@ -77,7 +80,14 @@ async def _visit(request: Request) -> Visit:
         raise too_large("The upload") if is_upload else TooLarge(f"This form may hold {limit // 2**20} MB.")
     request.state.form = form = await request.form()
     check_csrf(request, str(form.get("_csrf") or request.headers.get("x-csrf-token", "")))
+    _refuse_nul(form)
     return Visit(request, form)
+
+
+def _refuse_nul(given: Mapping[str, object]) -> None:
+    """PostgreSQL's refusal of one would be taken for an outage."""
+    if name := next((name for name, it in given.items() if isinstance(it, str) and "\0" in it), None):
+        raise InvalidInput([Problem("this holds a NUL character. Take it out.", field=name[:100])])
 
 
 Visiting = Annotated[Visit, Depends(_visit)]
@@ -87,5 +97,9 @@ class PageRoute(APIRoute):
     is_page = True
 
 
-def page_routes() -> APIRouter:
-    return APIRouter(route_class=PageRoute, include_in_schema=False, dependencies=[Depends(_visit)])
+class DealRoute(PageRoute):
+    """With the deal agents off, nothing keeps it up to date. It then says so, and has no link."""
+
+
+def page_routes(kind: type[PageRoute] = PageRoute) -> APIRouter:
+    return APIRouter(route_class=kind, include_in_schema=False, dependencies=[Depends(_visit)])

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,21 +11,25 @@ import sqlalchemy as sa
 
 from actors.board import flow, tags
 from actors.board.looking import board_of
+from actors.config import Config, shipped_texts
+from actors.forecast.report import FIGURES, forecast, period_of
 from benchmarks import pipeline
 from ledger import backup
 from ledger.board import paging, rows
 from ledger.board.queries import LIVE, Selection, Total
-from ledger.errors import Unavailable
+from ledger.errors import InvalidInput, Unavailable
 from ledger.record.params import STAGES
 from ledger.tables import BOARD
 from ledger.tables import board as table
 from ledger.times import iso, now_us
 from predicates.standing import BANDS
 from pulse.forgetting import forget, tombstone_for
+from pulse.verify import Verdict, check_records
 from tests.support.browser import ANA, BEN, DEE, MO, with_people
 from tests.support.deals import Bench, crm, day, event, heartbeat, meeting, said, shipped, through, with_json
 
 EVERY = Selection(states=LIVE)
+EDITED = f"people: [{{name: {ANA}, email: ana@seller.example}}]\nfiscal_year: {{starts: mar}}\ntime_zone: Asia/Tokyo"
 SAME = (
     "name",
     "owner",
@@ -75,7 +79,27 @@ def added(deals):
     return found
 
 
+def verified(bench):
+    check_records(bench.store, bench.config, verdict := Verdict(), lambda *_: None)
+    return verdict
+
+
+def assert_forecast_agrees(board, deals):
+    report, expected = forecast(board, period_of(board.config, None, now_us())), defaultdict(Decimal)
+    for it in deals:
+        if report["period"]["from"] <= (it["close_date"] or "") <= report["period"]["to"] and it["amount"]:
+            owner = board.config.policy.team.filling("owner", it["owner"])
+            expected[it["currency"], owner, standing(it)] += Decimal(str(it["amount"]))
+    lines = [
+        (total["currency"], it) for total in report["currencies"] for team in total["teams"] for it in team["reps"]
+    ]
+    assert {(currency, it["rep"], name): it[name] for currency, it in lines for name in FIGURES[:4] if it[name]} == {
+        key: float(it) for key, it in expected.items() if key[2] in FIGURES
+    }
+
+
 def assert_agrees(bench):
+    assert (verdict := verified(bench)).faults == [] and verdict.board_rows
     deals = {it["id"]: it for it in bench.reader.deals(now_us())}
     with looking(bench) as board:
         assert not board.is_behind
@@ -86,6 +110,7 @@ def assert_agrees(bench):
             assert {it: row[it] for it in SAME} == {it: deal[it] for it in SAME}
             assert (row["band"], row["caps"]) == (deal["forecast"]["band"], deal["forecast"]["reasons"])
         assert page.totals == added(deals.values())
+        assert_forecast_agrees(board, deals.values())
         moved = defaultdict(int)
         for it in then:
             moved[standing(it), standing(deals[it["id"]]) if it["id"] in deals else "gone"] += 1
@@ -103,6 +128,9 @@ def news(chance, on):
     choices = [
         *[[crm(when, crm_stage=stage, close_date=date, owner=chance.choice([ANA, BEN]), **money)]] * 4,
         [crm(when, forecast_category="commit")],
+        [event("merge", when, into=chance.choice("ab"), by=MO)]
+        if deal in "de"
+        else [crm(when, owner="ana@seller.example")],
         [crm(when, deleted=chance.random() < 0.3)],
         [said("pain.risksSurfaced", "late vans", when), said("criticalEvent.date", date, when)],
         [meeting(when, "dana")],
@@ -121,7 +149,10 @@ def test_rows_totals_and_the_weeks_moves_equal_what_the_ledger_gives(clock, seed
     chance, on, bench = random.Random(seed), 0, Bench()
     for step in range(18):
         for _ in range(8 if step == 0 else chance.choice([0, 0, 1, 2])):
-            bench.send(*news(chance, on))
+            with suppress(InvalidInput):  # A merge of a deal that is not there, or no longer.
+                bench.send(*news(chance, on))
+        if step == 9:  # Two spellings become one person, and the days and the quarters begin elsewhere.
+            catch_up(bench.reconfigure(Config(shipped_texts() | {"pulse.yaml": EDITED})))
         bench.host.finish()
         assert_agrees(bench)
         clock(on := on + chance.choice([0.1, 0.4, 0.7, 0.9, 2, 6, 20 if step > 13 else 1]))
@@ -202,6 +233,24 @@ def test_it_is_behind_after_a_write_a_lost_writer_or_new_rules_until_it_has_caug
     bench.host.finish()
     assert is_behind(bench)
     assert_agrees(catch_up(bench))
+
+
+def test_verify_names_what_was_altered_on_it_and_not_what_is_only_behind(store, clock):
+    bench = catch_up(Bench(store).send(crm(-9, amount=5, crm_stage="Lead"), crm(deal="bolt", amount=7)))
+    for change, words in (
+        ("UPDATE board SET shown = replace(shown, ':5,', ':6,')", "row of 'acme' differs"),
+        ("UPDATE board SET length = 0 WHERE deal = 'bolt'", "missed events of 'bolt'"),
+        ("UPDATE board_totals SET thousandths = 1", "`board_totals` is not"),
+        ("DELETE FROM board_tags WHERE deal = 'bolt'", "`board_tags` is not"),
+    ):
+        for statement, faults in ((change, [True]), ("DELETE FROM board", [])):
+            with store.engine.begin() as connection:
+                connection.execute(sa.text(statement.replace(":", "\\:")))
+            assert [words in it for it in verified(bench).faults] == faults
+        catch_up(bench)
+    bench.send(crm(0.01, amount=6), crm(deal="new"))
+    clock(40)
+    assert is_behind(bench) and verified(bench).faults == []
 
 
 def test_a_commit_whose_answer_was_lost_reaches_it(clock, monkeypatch):
@@ -297,3 +346,11 @@ def test_a_handoff_is_listed_for_its_receiver_and_their_manager_until_it_is_answ
     assert lists() == [["acme"], ["acme"], ["acme"]]
     bench.send(event("human_ack", 4, gate_id="G2", by=DEE, direction="ack"))
     assert lists() == [[], [], []]
+
+
+def test_someone_who_was_asked_by_their_address_finds_the_handoff_once_they_are_in_the_team(clock):
+    asking = with_json(shipped(), "people", lambda it: it.update(version=it["version"] + 1, always_ask=["G1"]))
+    bench = catch_up(Bench(config=asking).send(crm(owner="ana@seller.example"), *through("G1")))
+    bench.reconfigure(Config(asking.texts | {"pulse.yaml": with_people().texts["pulse.yaml"]}))
+    with looking(catch_up(bench)) as board:
+        assert [ids(board.asked_of(it)) for it in (ANA, BEN)] == [["acme"], []]

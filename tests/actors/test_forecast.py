@@ -17,7 +17,7 @@ from pulse.forgetting import forget, tombstone_for
 from pulse.slack.previews import managers_messages
 from supervisor.office import destinations
 from supervisor.schedule import Scheduler
-from tests.support.deals import Bench, crm, jsonl, said
+from tests.support.deals import Bench, crm, jsonl, said, with_json
 
 TEAM = """
 people:
@@ -56,6 +56,7 @@ def deals():
         deal("overdue", 1, "Lead", "2025-12-31"),
         deal("far", 1, "Lead", "2027-01-01", owner="Outsider"),
         crm(-20, deal="undated", amount=1),
+        crm(-20, deal="won-some-day", amount=1, crm_stage="Won"),
     ]
 
 
@@ -126,7 +127,7 @@ def test_the_figures_are_by_currency_manager_and_rep_and_the_same_without_the_bo
     assert [(it["id"], it["was_to_close"], it["pushed_this_week"]) for it in found["pushed_out"]["largest"]] == [
         ("slid", "2026-03-10", True)
     ]
-    assert found["left_out"] == {"undated": 1, "earlier": 1, "underived": 0}
+    assert found["left_out"] == {"undated": 1, "won_undated": 1, "earlier": 1, "underived": 0}
     assert [report(bench, it)["pushed_out"]["deals"] for it in ("2026-01", "2026-02", "2026-03", "FY2026")] == [
         0,
         1,
@@ -184,6 +185,7 @@ def test_each_manager_gets_one_digest_of_their_own_team_which_is_a_preview_until
     )
     assert parts["Since Monday 23 February"] == ["Commit to pipeline: 1 (400 USD)"]
     assert parts["Pushed out"] == ["Slid, 3,200 USD, Ana Ruiz: moved from 2026-03-10 to 2026-04-01 this week"]
+    assert "1 won with no close date" in parts[""][0]
     assert "Ana" not in json.dumps(messages["Ines Ferro"])
     forget(bench.store, [tombstone_for(bench.store, ["Ben Cole"])], now_us())
     assert "Ben Cole" not in json.dumps(bench.events("forecast_digest"))
@@ -204,3 +206,23 @@ def test_the_command_prints_a_table_json_or_the_digest(pulse):
     table = [" ".join(it.split()) for it in pulse.ok("forecast", "--period", "FY2026-Q1").split("\n")]
     assert "Ben Cole 64 0 0 0 0 0 0" in table
     assert "Ines Ferro’s team" in pulse.ok("forecast", "--digest", "--manager", "Ines Ferro")
+
+
+def test_with_the_deal_agents_off_no_digest_is_written(clock):
+    clock(-1)
+    bench = Bench(config=config(f"{TEAM}agents: []"))
+    (scheduler := Scheduler(bench.host.keeper)).step()
+    clock(7)
+    scheduler.step()
+    assert {it["skill"] for it in bench.events("trigger_fired")} == {"verify_chain"}
+
+
+def test_no_rule_can_make_an_open_deal_count_as_won(clock):
+    def closing(file):
+        file.update(version=2, stage_bands=dict.fromkeys(file["stage_bands"], "closed"))
+
+    with pytest.raises(InvalidInput, match="stage_bands"):
+        with_json(config(), "forecast", closing).checked()
+    stages = config().file("stages.yaml").text.replace("{stage: ", "{band: closed, stage: ")
+    bench = Bench(config=Config(config().texts | {"stages.yaml": stages}))
+    assert "band: closed" in stages and report(bench.send(*deals()))["currencies"][0]["won"] == 100.1

@@ -51,7 +51,7 @@ def test_the_live_state_equals_replay_after_every_batch(raws, config, data):
     replayed = bench.reader.deals(to_us(day(10)))
     bench.host.finish()
     verdict = check_chains(bench.store)
-    check_records(bench.store, config.rules, verdict, lambda *_: None)
+    check_records(bench.store, config, verdict, lambda *_: None)
     assert (verdict.faults, verdict.records) == ([], len(deals_of(raws)))
     assert bench.reader.deals(to_us(day(10))) == replayed
 

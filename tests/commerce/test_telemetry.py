@@ -32,7 +32,7 @@ def test_the_record_is_the_same_in_any_order_and_with_repeats(seed):
         bench.send(raw)
     assert bench.deal() == view(*raws)
     bench.host.finish()
-    check_records(bench.store, bench.config.rules, verdict := Verdict(), lambda *_: None)
+    check_records(bench.store, bench.config, verdict := Verdict(), lambda *_: None)
     assert (verdict.records, verdict.faults) == (1, [])
 
 

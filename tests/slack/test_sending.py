@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from actors.announce import shown
 from actors.config import Config
+from actors.forecast.digest import write_forecast
 from ledger import outbox
 from ledger.errors import InvalidInput
 from ledger.times import now_us
 from skills.deliver.letter import plain_lines
 from skills.slack.blocks import lay_out
-from tests.support.deals import event, heartbeat, today
+from tests.support.deals import crm, event, heartbeat, today
 from tests.support.post_room import ANA, MAX, MO, PostRoom, handoff_section, signed_deal, with_slack
 from tests.support.slack import LOSE_ANSWER, faults
 
@@ -49,6 +50,17 @@ def test_switching_on_sends_nothing_from_before(slack):
     assert [it.words for it in room.send(contest("bolt")).deliver()] == [
         f"Bolt: G3 is contested\nPat contests the handoff at G3.\n“{MARKUP}”"
     ]
+
+
+def test_the_weekly_digest_reaches_the_manager_once_and_a_deals_name_stays_text(slack, clock):
+    about = {"owner": ANA, "amount": 900, "currency": "USD", "crm_stage": "Lead", "close_date": "2026-03-20"}
+    room = PostRoom(slack).send(crm(-9, name=MARKUP, **about), crm(-1, close_date="2026-04-02"))
+    write_forecast(room.host.keeper)
+    (sent,) = room.deliver()
+    assert (sent.to, sent.words.split("\n")[0]) == (MO, "Forecast for FY2026-Q1: Mo’s team")
+    assert f"{MARKUP}, 900 USD, {ANA}: moved from 2026-03-20 to 2026-04-02 this week" in sent.words
+    write_forecast(room.host.keeper)
+    assert room.deliver() == room.waiting() == []
 
 
 def test_a_sender_needs_the_skill(slack):

@@ -107,7 +107,7 @@ def test_an_upload_is_read_as_ingest_reads_it_and_its_name_is_only_a_label(site,
         (ana, "c.txt", CALL, {"replace": "yes"}, "Only a manager"),
         (ana, "e.jsonl", forged, {}, "only an operator"),
         (ana, "deals.csv", export, {}, "only an operator"),
-        (operator, "o.jsonl", offer, {}, "Only the rep"),
+        (operator, "o.jsonl", offer, {}, "Pulse writes 'offer_answer' events itself"),
         (operator, f"{tmp_path}/m.csv", f"file,deal\n{tmp_path}/private.txt,acme\n", {}, "names other files"),
     ):
         tone, message = upload(client, name, content, **fields)

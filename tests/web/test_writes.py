@@ -134,3 +134,9 @@ def test_the_author_is_the_person_and_forgetting_them_leaves_no_trace_of_the_nam
         site.reconfigure(with_people({ANA: "rep"}))
         forgetting.forget(site.store, [forgetting.tombstone_for(site.store, [BEN])], now_us())
     assert not any(BEN.lower().encode() in it.read_bytes().lower() for it in tmp_path.glob("ledger.db*"))
+
+
+def test_a_manager_cannot_merge_a_deal_into_their_own():
+    (merge,), owners = admitted([raw("a merge", MO)]), {"acme": ANA, "other": MO}
+    found = objections(viewer(MO), merge, TEAM, lambda deal: Staff(owners[deal]), now_us())
+    assert [field for field, _ in found] == ["into"]

@@ -7,7 +7,7 @@ from actors.agents import runs
 from actors.callers import may_be_running
 from actors.config import Config
 from actors.ring.scouts import gate
-from ledger.errors import PulseError
+from ledger.errors import NotFound
 from ledger.events import to_entry
 from ledger.signals import Scout
 from ledger.store import Store
@@ -34,7 +34,7 @@ def in_words(skipped_reason: str) -> str:
 def scouts_state(store: Store, config: Config, now_us: int) -> list[dict[str, Any]]:
     """Plain JSON. `state` is ready, sweeping, failed or stopped, and `says` is for people."""
     if not config.settings.ring or "ring" not in config.settings.agents:
-        raise PulseError("The ring is off. Add `ring` to `agents` in pulse.yaml.")
+        raise NotFound("The ring is off. Add `ring` to `agents` in pulse.yaml.")
     return [_state(store, config, config.settings.ring, it, now_us) for it in SCOUTS if it in config.briefs]
 
 

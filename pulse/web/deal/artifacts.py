@@ -10,9 +10,9 @@ from ledger.record.history import COURSE, CRM
 from pulse.access.viewers import DEAL_READERS, allow
 from pulse.artifact_routes import Wanted, download, made_for
 from pulse.web.papers import as_html
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 
 
 @routes.post("/deal/artifact")

@@ -10,9 +10,9 @@ from ledger.errors import InvalidInput
 from pulse.access.viewers import DEAL_READERS, MANAGERS, Role, allow
 from pulse.web.deal import uploads, writes
 from pulse.web.deal.words import sentence
-from pulse.web.visits import Visiting, page_routes
+from pulse.web.visits import DealRoute, Visiting, page_routes
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 # A double click has to see what the first click wrote.
 _TURNS = [threading.Lock() for _ in range(64)]
 

@@ -18,10 +18,10 @@ from pulse.reading import Opened
 from pulse.web.deal import course, record, timeline, transcript
 from pulse.web.deal.rights import Rights, rights_on
 from pulse.web.deal.words import sentence, value_of
-from pulse.web.visits import Visit, Visiting, page_routes
+from pulse.web.visits import DealRoute, Visit, Visiting, page_routes
 from skills.artifacts.kinds import DEAL
 
-routes = page_routes()
+routes = page_routes(DealRoute)
 PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 Persona = Literal["", "user", "champion", "decider"]
 _LISTED = 50
