@@ -28,7 +28,7 @@ def test_loading_events_again_changes_nothing(tmp_path, url):
     assert pulse.json("ingest", file) == {"accepted": 0, "duplicates": 4}
     assert pulse.events() == before
     assert [it["author"] for it in before if it.get("deal")] == ["operator"] * 4 + ["deal-health"]
-    assert pulse.json("verify") == {"ok": True, "events": 6, "deals": 1, "records": 1, "faults": []}
+    assert pulse.json("verify") == {"ok": True, "events": 6, "deals": 1, "records": 1, "board_rows": 1, "faults": []}
 
 
 def test_a_bad_line_stops_the_whole_load_unless_told_to_skip_it(pulse):
