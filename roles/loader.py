@@ -63,7 +63,7 @@ def _matches(pattern: str, names: Collection[str]) -> list[str]:
 
 def _misfits(file: EditableFile, brief: Brief) -> Iterator[Problem]:
     if not brief.code:
-        if PurePath(file.name).stem not in BUILT_IN:
+        if any("." in it for it in brief.writes):
             yield file.problem(["name"], "nothing would run this role. Name its class in `code`.")
         return
     if brief.name in (*BUILT_IN, *PARTITIONS, *RESOURCES):
