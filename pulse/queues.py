@@ -26,7 +26,8 @@ def messages(rows: Iterable[outbox.Row]) -> list[dict[str, Any]]:
 
 def review_messages(store: Store, ids: Chosen, state: outbox.State, now_us: int) -> int:
     """Returns how many it changed."""
-    rows = outbox.rows(store, outbox.NEEDS_A_PERSON) if ids is None else outbox.under(store, ids).values()
+    possible = [it for it in ids or () if it.isprintable()]  # PostgreSQL's refusal of a NUL would look like an outage.
+    rows = outbox.rows(store, outbox.NEEDS_A_PERSON) if ids is None else outbox.under(store, possible).values()
     known = [row.key for row in rows if row.state in outbox.OPEN]
     return outbox.review(store, _among(ids, known, "outbox"), state, now_us)
 

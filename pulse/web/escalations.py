@@ -10,6 +10,7 @@ from actors.board import tags
 from actors.board.looking import board_of
 from actors.coaching.cards import TECHNIQUES
 from ledger.board.queries import Page
+from ledger.errors import InvalidInput, Problem
 from ledger.times import now_us
 from pulse.access.viewers import MANAGERS, allow
 from pulse.coaching import Coach
@@ -32,6 +33,8 @@ def queue(
     after: str = "",
 ) -> Response:
     """`amount` and `after` are those of the last deal on the page before."""
+    if "\0" in after:
+        raise InvalidInput([Problem("this is not a deal's id. Leave it out to start from the top.", field="after")])
     config, viewer = visit.reader.config, visit.viewer
     manager = viewer.name if viewer.role == "manager" and whose == "team" else None
     with board_of(visit.reader.store, config, now_us()) as board:

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 
-from ledger.errors import InvalidInput, NotFound, Problem, TooLarge
+from ledger.errors import NotFound, TooLarge
 from ledger.times import iso, now_us
 from pulse.access.guard import READING, check_csrf
 from pulse.access.viewers import Viewer
@@ -71,7 +71,6 @@ class Visit:
 async def _visit(request: Request) -> Visit:
     if isinstance(request.scope["route"], DealRoute) and not tracks_deals(request):
         raise NotFound("The deal agents are off in this workspace. Add deals to `agents` in pulse.yaml.")
-    _refuse_nul(request.query_params)
     if request.method in READING:
         return Visit(request, FormData())
     is_upload = request.user and request.headers.get("content-type", "").startswith("multipart/")
@@ -80,14 +79,7 @@ async def _visit(request: Request) -> Visit:
         raise too_large("The upload") if is_upload else TooLarge(f"This form may hold {limit // 2**20} MB.")
     request.state.form = form = await request.form()
     check_csrf(request, str(form.get("_csrf") or request.headers.get("x-csrf-token", "")))
-    _refuse_nul(form)
     return Visit(request, form)
-
-
-def _refuse_nul(given: Mapping[str, object]) -> None:
-    """PostgreSQL's refusal of one would be taken for an outage."""
-    if name := next((name for name, it in given.items() if isinstance(it, str) and "\0" in it), None):
-        raise InvalidInput([Problem("this holds a NUL character. Take it out.", field=name[:100])])
 
 
 Visiting = Annotated[Visit, Depends(_visit)]
