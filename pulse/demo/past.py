@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,7 +13,9 @@ from ledger.store import Store
 from ledger.times import parse_us, to_us
 from pulse.demo.company import EXPORTED_DAYS_AGO, REP, STORY, company_files
 from pulse.demo.deals import Raw
+from pulse.demo.delivery import INBOX, Delivery
 from pulse.demo.pipeline import pipeline_events
+from pulse.demo.ring_day import ring_day
 from pulse.demo.team import settings
 from pulse.ingest.files import read_files
 from pulse.ingest.job import Job, Options
@@ -26,15 +27,6 @@ from pulse.writing import Host
 SOURCES = ("grain", "calendar", "hubspot")
 # The sources deliver on each of these days ago, and on the second list's the observer makes its pass too.
 _DELIVERIES, _PASSES = (26, 12, 8, 3, 0), (3, 0)
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """Files that were loaded together, as `pulse ingest` would."""
-
-    days_ago: float
-    files: dict[str, str]
-    options: Options = field(default_factory=Options)
 
 
 def _sales(now: datetime) -> Iterator[Delivery]:
@@ -49,11 +41,15 @@ def _sales(now: datetime) -> Iterator[Delivery]:
         until_us = to_us(moment := now - timedelta(days_ago))
         due = [*(it for it in waiting if parse_us(it["at"]) <= until_us), *heartbeats(moment)]
         waiting = [it for it in waiting if parse_us(it["at"]) > until_us]
-        yield Delivery(days_ago, {f"events-{moment:%F}.jsonl": b"\n".join(map(orjson.dumps, due)).decode()})
+        yield Delivery(
+            days_ago,
+            {f"events-{moment:%F}.jsonl": b"\n".join(map(orjson.dumps, due)).decode()},
+            is_observed=days_ago in _PASSES,
+        )
 
 
 # Each of these tells one part of the company's past. Their deliveries are merged by time.
-STORIES: tuple[Callable[[datetime], Iterator[Delivery]], ...] = (_sales,)
+STORIES: tuple[Callable[[datetime], Iterator[Delivery]], ...] = (_sales, ring_day)
 
 
 def heartbeats(moment: datetime) -> list[Raw]:
@@ -64,7 +60,8 @@ def heartbeats(moment: datetime) -> list[Raw]:
 
 def live_through(workspace: Workspace, now: datetime) -> None:
     workspace.create()
-    (workspace.home / SETTINGS).write_text(settings(now.date()), encoding="utf-8")
+    (inbox := workspace.home.resolve() / INBOX).mkdir()
+    (workspace.home / SETTINGS).write_text(settings(now.date(), inbox), encoding="utf-8")
     (folder := workspace.home / "loaded").mkdir()
     deliveries = sorted((it for story in STORIES for it in story(now)), key=lambda it: -it.days_ago)
     at_us = to_us(now - timedelta(deliveries[0].days_ago))
@@ -73,16 +70,18 @@ def live_through(workspace: Workspace, now: datetime) -> None:
         host = Host(store, config, lambda: at_us)
         for delivery in deliveries:
             at_us = to_us(now - timedelta(delivery.days_ago))
-            read_files(_saved(folder, delivery), job := Job(reader, delivery.options, at_us, workspace.home))
+            _saved(inbox, delivery.for_scouts)
+            read_files(_saved(folder, delivery.files), job := Job(reader, delivery.options, at_us, workspace.home))
             commit(job, host)
-            if delivery.days_ago in _PASSES:
+            host.settle_agents()
+            if delivery.is_observed:
                 host.finish()
                 Observer(store, config, host.send, host.keeper.handle.clock_us).run()
         host.catch_up()
         host.finish()
 
 
-def _saved(folder: Path, delivery: Delivery) -> list[Path]:
-    for name, text in delivery.files.items():
+def _saved(folder: Path, files: dict[str, str]) -> list[Path]:
+    for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
-    return [folder / name for name in delivery.files]
+    return [folder / name for name in files]

@@ -2,10 +2,12 @@
 
 import json
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 from actors.config import SETTINGS, shipped_texts
 from pulse.demo.company import REP
+from pulse.demo.engagement import PRINCIPAL, ring_settings
 
 # Each rep's manager, currency and quarterly quota.
 REPS = {
@@ -17,12 +19,25 @@ REPS = {
     "Jonas Eide": ("Ines Carvalho", "EUR", 300_000),
 }
 DESK, PM = "Dee Marsh", "Pat Lindqvist"
-_OTHERS = {"Mo Diallo": "manager", "Ines Carvalho": "manager", "Maya Stone": "md", DESK: "deal_desk", PM: "pm"}
+_OTHERS = {
+    "Mo Diallo": "manager",
+    "Ines Carvalho": "manager",
+    "Maya Stone": "md",
+    DESK: "deal_desk",
+    PM: "pm",
+    PRINCIPAL: "principal",
+}
 # Who the demo offers to sign in as. The first is opened in the browser.
-VISITORS = {"Mo Diallo": "sales manager", "Maya Stone": "managing director", REP: "rep", "operator": "operator"}
+VISITORS = {
+    "Mo Diallo": "sales manager",
+    "Maya Stone": "managing director",
+    REP: "rep",
+    PRINCIPAL: "engagement lead",
+    "operator": "operator",
+}
 
 
-def settings(today: date) -> str:
+def settings(today: date, inbox: Path) -> str:
     people = [{"name": name, "manager": manager} for name, (manager, *_) in REPS.items()]
     people += [{"name": name, "role": role} for name, role in _OTHERS.items()]
     quotas = [
@@ -35,4 +50,6 @@ def settings(today: date) -> str:
     for key, items in lists.items():
         lines = "".join(f"\n  - {json.dumps(it, ensure_ascii=False)}" for it in items)
         text = text.replace(f"\n{key}: []", f"\n{key}:{lines}")
-    return text
+    text = text.replace("\nagents: [deals]", "\nagents: [deals, ring]")
+    ring = "".join(f"\n  {key}: {json.dumps(it, ensure_ascii=False)}" for key, it in ring_settings(inbox).items())
+    return text.replace("\nring: null", f"\nring:{ring}")

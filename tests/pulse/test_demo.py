@@ -1,7 +1,7 @@
 """What the demo's dashboard has to show. tests/supervisor/test_local_ray.py runs it on Ray."""
 
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -9,9 +9,13 @@ from ledger.times import to_us
 from pulse.backtest.running import backtest
 from pulse.demo.past import live_through
 from pulse.demo.pipeline import lively
+from pulse.demo.ring_day import ring_day
 from pulse.demo.team import REPS
 from pulse.demo.trickle import arrivals
 from pulse.reading import Reader
+from pulse.ring.adrs import Adrs
+from pulse.ring.desk import Desk
+from pulse.ring.steward import rotations
 from pulse.workspace import Workspace
 from tests.support.deals import admitted
 
@@ -46,3 +50,34 @@ def test_the_trickle_is_valid_and_never_repeats_a_key():
     deals = lively(NOW)
     events = admitted([it for tick in range(1, 61) for it in arrivals(deals, tick, NOW.replace(minute=tick - 1))])
     assert len({(it.scope, it.key) for it in events}) == len(events) > 60
+
+
+def test_the_rings_day_gives_two_full_briefs_with_no_echo(reader):
+    desk = Desk(reader, to_us(NOW))
+    morning, evening = (desk.brief(it["id"]) for it in desk.briefs())
+    assert (evening["slot"], morning["slot"]) == ("2026-09-18T21:00:00Z", "2026-09-19T11:00:00Z")
+    assert morning["counts"]["signals"] + evening["counts"]["signals"] == 250
+    assert [[len(part["items"]) for part in it["parts"]] for it in (morning, evening)] == [[5, 3, 2, 1]] * 2
+    told = {it["title"] for part in evening["parts"] for it in part["items"]}
+    assert "Check in with Omar Reyes" in told
+    assert [it["change"] for part in morning["parts"] for it in part["items"] if it["title"] in told] == [
+        "Raised again"
+    ]
+
+
+def test_the_principal_has_something_on_every_page(reader):
+    desk = Desk(reader, to_us(NOW))
+    assert {it["name"] for it in desk.escalations()} == {"regulatory_signal", "own_risk", "compliance_undetermined"}
+    assert "regulatory" in {it["why"] for it in reader.events(None, "chief-of-staff.routed")}
+    assert [it["status"] for it in desk.drafts()] == ["awaiting_signoff"] * 3
+    assert desk.prep(desk.meetings()[0]["id"])["talking_points"]
+    assert [Adrs(reader).one(it)["review_stage"] for it in "12"] == ["ratified", "reviewed"]
+    assert [(it["role"], it["state"]) for it in rotations(reader)["rotations"]] == [("architect", "under_way")]
+
+
+@pytest.mark.parametrize("now", ["2027-01-04T12:00:00Z", "2027-01-04T21:59:59Z", "2027-03-14T11:00:01Z"])
+def test_at_any_hour_the_rings_day_is_past_and_its_briefs_are_the_last_two(now):
+    steps = list(ring_day(datetime.fromisoformat(now)))
+    first, second = (timedelta(it.days_ago) for it in steps if "daily_brief" in str(it.files))
+    assert min(it.days_ago for it in steps) == 0
+    assert second < timedelta(hours=14) and second + timedelta(hours=10) <= first < timedelta(hours=24)
