@@ -1,15 +1,17 @@
 """What is left of an event once some people are forgotten. Intake and `pulse forget` both go by it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import cache
 from typing import Any
 
 import orjson
 
-from actors.config import own_lines
+from actors.config import RING_BRIEFS, own_lines, shipped_texts
 from ledger.errors import InvalidInput, TooLarge
-from ledger.events import canonical
+from ledger.events import AGENT_TYPE, canonical
 from ledger.tombstones import Tombstones, masked
+from roles.brief import RUN_TYPES
 
 # Ids, times and choices from a list. They hold no one's words, and the record could not be read without them.
 _FIXED = frozenset({
@@ -20,6 +22,14 @@ _FIXED = frozenset({
     "finding", "cursor", "origin", "channel", "answers", "id", "answer", "product", "billing", "metric", "checks",
     "quote_id", "lead", "parent", "bought",
 })  # fmt: skip
+# The same of agents with `code`. A team's own may mean anything by `lead` or `answer`, so only the runtime's are kept.
+_ENVELOPE = frozenset({"type", "key", "at", "source"})
+_OF_THE_RUNTIME = {"escalation": {"name", "to"}, "job": {"skill"}, "spawned": {"role", "skill"}}
+_OF_THE_RING = _ENVELOPE | {
+    "id", "kind", "state", "status", "band", "role", "into", "answers", "outcome", "cursor", "scout", "route", "tags",
+    "terms", "section", "holds", "why", "step", "open", "phase", "raised", "surfaces", "regulated", "supersedes",
+    "beside", "slot", "start", "end", "due", "days", "since",
+}  # fmt: skip
 _OWN_WORDS = ("quote", "reason", "note")
 _COPIED = ("title", "excerpt", "says")
 _UNTOUCHED = ("forgotten", "erasure", "artifact_due", "model_call", "model_usage")
@@ -30,9 +40,12 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
     if not (their_spans or gone.may_be_in(body)):
         return body
     data = orjson.loads(body)
-    kind, is_theirs = data.get("type"), gone.is_one(data.get("speaker") or data.get("by") or "")
+    kind, author = data.get("type"), data.get("speaker") or data.get("by")
+    is_theirs = isinstance(author, str) and gone.is_one(author)
     if kind in _UNTOUCHED:
         return body
+    if kind and AGENT_TYPE.fullmatch(kind):
+        return _of_an_agent(body, data, gone, is_theirs)
     if kind == "configured":
         return canonical(
             data | {"files": {name: _own_lines_masked(name, text, gone) for name, text in data["files"].items()}}
@@ -48,9 +61,8 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
         section["lines"] = [_unless_theirs(line, gone) for line in section["lines"]]
         for cited in section.get("cites", ()):
             cited["quote"] = _unless_theirs(cited["quote"], gone)
-    for name in _OWN_WORDS if is_theirs else ():
-        if data.get(name) and (name != "reason" or kind in ("waiver", "approval")):
-            data[name] = masked(data[name], [(0, len(data[name]))])
+    if is_theirs:
+        data |= _blotted(data, (it for it in _OWN_WORDS if it != "reason" or kind in ("waiver", "approval")))
     for name in {"people", "addresses"} & data.keys() if kind == "activity" else ():
         data[name] = [person for person in data[name] if not gone.is_one(person)]
     if kind == "document" or (kind == "unplaced" and "text" in data):
@@ -58,17 +70,39 @@ def redact(body: str, gone: Tombstones, their_spans: Iterable[tuple[int, int]] =
     return canonical(_without_names(data, gone))
 
 
+def _of_an_agent(body: str, data: dict[str, Any], gone: Tombstones, is_theirs: bool) -> str:
+    role, _, name = data["type"].partition(".")
+    if name in (*RUN_TYPES, "cursor"):
+        return body
+    if is_theirs:
+        data |= _blotted(data, _OWN_WORDS)
+    if data["type"] == "chief-of-staff.drafted" and any(any(gone.spans(it)) for it in data["to"]):
+        data["text"] = masked(data["text"], [(0, len(data["text"].partition("\n")[0]))])  # It greets by first name.
+    fixed = _OF_THE_RING if _is_of_the_ring(role) else ()
+    kept = {it: data[it] for it in data.keys() & {*_ENVELOPE, *_OF_THE_RUNTIME.get(name, ())}}
+    return canonical(_without_names(data, gone, fixed) | kept)
+
+
+@cache
+def _is_of_the_ring(role: str) -> bool:
+    return f"{RING_BRIEFS}{role}.yaml" in shipped_texts()
+
+
+def _blotted(data: dict[str, Any], names: Iterable[str]) -> dict[str, str]:
+    return {it: masked(data[it], [(0, len(data[it]))]) for it in names if isinstance(data.get(it), str)}
+
+
 def _unless_theirs(line: str, gone: Tombstones) -> str:
     return masked(line, [(0, len(line))]) if gone.is_one(line.partition(": ")[0]) else line
 
 
-def _without_names(value: Any, gone: Tombstones) -> Any:
+def _without_names(value: Any, gone: Tombstones, fixed: Collection[str] = _FIXED) -> Any:
     if isinstance(value, dict):
         if isinstance(who := value.get("words_of"), str) and gone.is_one(who):  # An agent has copied their words.
-            value = value | {it: masked(value[it], [(0, len(value[it]))]) for it in _COPIED if value.get(it)}
-        return {name: it if name in _FIXED else _without_names(it, gone) for name, it in value.items()}
+            value = value | _blotted(value, _COPIED)
+        return {name: it if name in fixed else _without_names(it, gone, fixed) for name, it in value.items()}
     if isinstance(value, list):
-        return [_without_names(it, gone) for it in value]
+        return [_without_names(it, gone, fixed) for it in value]
     return masked(value, gone.spans(value)) if isinstance(value, str) else value
 
 

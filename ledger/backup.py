@@ -11,11 +11,14 @@ import sqlalchemy as sa
 
 from ledger.database import insert_new, insert_rows, sqlite_url, transaction
 from ledger.errors import PulseError, Unavailable
-from ledger.events import DEAL_STREAM, WORKSPACE_STREAM
+from ledger.events import DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
+from ledger.outbox import AT_A_RESTORE
 from ledger.store import Store
 from ledger.tables import BOARD, events, leases, outbox, posts, records
 
 _ROWS_AT_ONCE = 5_000
+# Deals, and the stream of any agent with `code`.
+_IS_WORK = leases.c.stream.not_in([it for it in PARTITIONS if it != DEAL_STREAM])
 
 
 def back_up(store: Store, path: Path) -> int:
@@ -51,19 +54,15 @@ def opened(path: Path, despite_faults: bool = False) -> Iterator[Store]:
 
 
 def restore(store: Store, backup: Store, now_us: int, keep_replaced_at: Path | None) -> int:
-    """One transaction, which fences every writer. A ledger with deals is replaced only if it may be kept in a file."""
+    """One transaction, which fences every writer. A ledger with work is replaced only if it may be kept in a file."""
     with transaction(backup.engine) as source, transaction(store.engine) as target:
         store.end_other_transactions(target)
         target.execute(leases.update().values(epoch=leases.c.epoch))  # From here on nobody else can commit.
         if keep_replaced_at:
             _write_file(target, keep_replaced_at)
-        elif (
-            target.scalar(
-                sa.select(leases.c.partition).where(leases.c.stream == DEAL_STREAM, leases.c.position > 0).limit(1)
-            )
-            is not None
-        ):
-            raise PulseError("This workspace already has deals. To put the backup in their place, add --replace.")
+        elif stream := target.scalar(sa.select(leases.c.stream).where(_IS_WORK, leases.c.position > 0).limit(1)):
+            what = "deals" if stream == DEAL_STREAM else f"the work of {stream}"
+            raise PulseError(f"This workspace already has {what}. To put the backup in its place, add --replace.")
         generations = [
             connection.scalar(sa.select(sa.func.max(leases.c.generation))) or 0 for connection in (source, target)
         ]
@@ -75,9 +74,7 @@ def restore(store: Store, backup: Store, now_us: int, keep_replaced_at: Path | N
             count = _replace(source, target)
         target.execute(leases.update().values(generation=max(now_us, max(generations) + 1), holder=""))
         waiting = outbox.c.state.in_(("pending", "sending"))
-        target.execute(
-            outbox.update().where(waiting).values(state="held", note="waiting at a restore; it may have been sent")
-        )
+        target.execute(outbox.update().where(waiting).values(state="held", note=AT_A_RESTORE))
         return count
 
 

@@ -14,6 +14,7 @@ State = Literal["pending", "sending", "sent", "failed", "unknown", "held", "drop
 NEEDS_A_PERSON: tuple[State, ...] = ("failed", "unknown", "held")
 OPEN: tuple[State, ...] = ("pending", "sending", *NEEDS_A_PERSON)
 CUT_OFF = "cut off while sending"
+AT_A_RESTORE = "waiting at a restore; it may have been sent"
 Fence = AbstractContextManager[sa.Connection]
 
 

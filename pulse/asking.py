@@ -11,7 +11,6 @@ from actors.agents.runner import Order
 from actors.announce import key_of
 from actors.batches import Batch, Receipt
 from ledger.errors import Conflict, NotFound, Problem, PulseError, did_you_mean
-from ledger.events import to_entry
 from ledger.intake import admit
 from ledger.times import iso, now_us
 from pulse.loading import OPERATOR
@@ -46,8 +45,7 @@ def run_skill(
             raise PulseError(f"{role} has the request, and has not run it yet. `pulse runs {role}` will show it.")
         run = found[-1]
     if not run.data["success"]:
-        told = store.find(role, {runs.failure_key(run.number): [runs.failure_key(run.number)]})
-        raise PulseError(next((f"{role}: {to_entry(it).data['says']}" for it in told if it.body), f"{skill} failed."))
+        raise PulseError(f"{role}: {runs.cause_of(store, run) or f'{skill} failed.'}")
     return run
 
 

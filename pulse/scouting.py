@@ -6,8 +6,8 @@ from typing import Any
 from actors.agents.errand import Occupied
 from actors.agents.runs import last_run
 from actors.ring.scouts.cage import SWEEP
-from actors.ring.scouts.gate import BUSY
-from actors.ring.scouts.state import SCOUTS, scouts_state
+from actors.ring.scouts.gate import BUSY, SCOUTS
+from actors.ring.scouts.state import scouts_state
 from ledger.errors import NotFound, PulseError, did_you_mean
 from ledger.times import now_us
 from pulse.asking import run_skill

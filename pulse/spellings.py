@@ -1,4 +1,4 @@
-"""The names and addresses that contacts, invitations and calls give side by side."""
+"""The names and addresses that contacts, invitations, calls and settings give side by side."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,10 +6,12 @@ from typing import Any
 
 import orjson
 
+from actors.config import Settings
 from ledger import erasure
 from ledger.errors import InvalidInput, TooLarge
 from ledger.store import Store
 from ledger.tombstones import MASK, Tombstones
+from predicates.files import EditableFile
 from skills.files.transcript import read_transcript
 
 
@@ -35,6 +37,10 @@ def _pairs_in(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
         with suppress(InvalidInput, TooLarge):
             for it in read_transcript(data["text"], "").participants:
                 yield from ((name, it.email) for name in (it.name, it.listed_as) if name and it.email)
+    if data.get("type") == "configured":  # They have been taken out of pulse.yaml, and the ledger has the earlier ones.
+        with suppress(InvalidInput):
+            ring = EditableFile("pulse.yaml", data["files"]["pulse.yaml"]).load(Settings).ring
+            yield from ((it.name, address) for it in (ring.everyone if ring else ()) for address in it.addresses)
     yield from _contacts_in(data)
 
 

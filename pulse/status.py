@@ -12,15 +12,16 @@ from actors.observer import ROLE as OBSERVER
 from ledger import outbox, tallies
 from ledger.events import CAP_DENIED, RESERVED, WORKSPACE_STREAM
 from ledger.record.world import Source
-from ledger.times import iso, parse_us
+from ledger.times import DAY_US, iso, parse_us
 from pulse.ingest.inbox import InboxCount
 from pulse.reading import Reader
 from supervisor.failovers import FAILOVER
 
+_ESCALATED_US, _ESCALATIONS = 7 * DAY_US, 50
 NOT_SERVING: dict[str, Any] = {"ready": False, "failovers": 0, "vacancies": [], "actors": []}
 _UNREAD: dict[str, Any] = {
     "events": None, "streams": {}, "outbox": {}, "dead_letters": None, "sources": [], "inbox": None, "observer": None,
-    "failovers_on_record": None, "last_failover": None, "cap_denials": {}, "spend": [],
+    "failovers_on_record": None, "last_failover": None, "cap_denials": {}, "spend": [], "agent_escalations": [],
 }  # fmt: skip
 
 
@@ -53,6 +54,7 @@ def of_ledger(reader: Reader, inbox: InboxCount, now_us: int) -> dict[str, Any]:
         "last_failover": last_note(store, FAILOVER) or None,
         "cap_denials": {role: denials.get(f"{RESERVED}{role}", 0) for role in reader.config.briefs},
         "spend": spending(store, reader.config, now_us),
+        "agent_escalations": _for_the_operator(reader, now_us),
     }
 
 
@@ -69,6 +71,18 @@ def recent_denials(reader: Reader, limit: int) -> list[dict[str, Any]]:
     """Of every role: a denial says nothing of any rep."""
     found = tallies.newest_bodies(reader.store, _scopes(reader.config.briefs), CAP_DENIED, limit)
     return list(map(orjson.loads, found))
+
+
+def _for_the_operator(reader: Reader, now_us: int) -> list[dict[str, Any]]:
+    """Of agents with `code`, newest first. Those in the same words are listed once."""
+    kinds = [f"{it}.escalation" for it in (*reader.config.peers, *reader.config.short_lived)]
+    since_us, to = now_us - _ESCALATED_US, {"to": "operator"}
+    found: dict[tuple[str, str], dict[str, Any]] = {}
+    for it in map(orjson.loads, tallies.newest_since(reader.store, kinds, since_us, to, _ESCALATIONS) if kinds else ()):
+        if it.get("to") == "operator":
+            role, said = it["type"].partition(".")[0], {name: it.get(name) for name in ("name", "says", "at")}
+            found.setdefault((role, str(said["says"])), {"role": role, **said})
+    return list(found.values())
 
 
 def _scopes(names: Iterable[str]) -> list[str]:

@@ -19,6 +19,7 @@ from actors.config import Config
 from actors.jobs import measure_stages
 from actors.keeper import Keeper
 from actors.shard import Shard
+from ledger import outbox
 from ledger.errors import PulseError
 from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
 from ledger.store import Store, serving_run
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
     from pulse.client import Client
 
 SERVING = "serve.json"
+_EVER_US = 2**62
+_LEFT_WAITING = (
+    "not everything has gone out. The rest waits in `pulse outbox` for `pulse serve`, or a command that writes"
+)
 log = structlog.get_logger()
 
 
@@ -104,9 +109,12 @@ class Host:
             keeper.require("spawn", role)
             return run_errand(keeper.store, keeper.config, role, order, self.send, keeper.handle.clock_us)
 
-        couriers = [Courier(keeper, it) for it in agents_destinations(keeper, spawn)]
+        destinations = agents_destinations(keeper, spawn)
+        couriers = [Courier(keeper, it) for it in destinations]
         while any(it.do_some_chores() for it in self.seats.values()) or any(it.drain() for it in couriers):
             pass
+        if left := [it.name for it in destinations if outbox.next_due(keeper.store, it.name, _EVER_US)]:
+            log.warning(_LEFT_WAITING, destinations=", ".join(left))
 
 
 @contextmanager

@@ -17,7 +17,7 @@ RECORDS = "record"
 RUNS = "run"  # And what the runtime notes of every agent with `code`, which holds no content.
 RUN_TYPES = ("run_opened", "run_closed", "self_flag")
 # In its own stream, such an agent needs no grant for these.
-RUNTIME_TYPES = (*RUN_TYPES, "job", "cursor", "spawned", "escalation")
+RUNTIME_TYPES = (*RUN_TYPES, "job", "cursor", "spawned", "escalation", "failure")
 RESOURCES = (*STREAM_OF, RECORDS, RUNS)
 KEY_OF = {verb: f"{verb}s" for verb in ("read", "write", "submit", "skill", "spawn", "rotate")}
 

@@ -92,9 +92,9 @@ class Handle:
         self.require("read", [kind])
         return self._store.since(stream_of(kind), kind, at_us, scope)
 
-    def count(self, kind: str, scope: str, since_us: int) -> int:
+    def count(self, kind: str, scope: str, since_us: int, having: Mapping[str, str]) -> int:
         self.require("read", [kind])
-        return tallies.count_since(self._store, stream_of(kind), kind, scope, since_us)
+        return tallies.count_since(self._store, stream_of(kind), kind, scope, since_us, having)
 
     def latest(self, kind: str, scope: str | None = None) -> list[Stored]:
         """For each scope, or the one given, its most recent event of one type."""

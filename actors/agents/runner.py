@@ -16,6 +16,7 @@ from actors.config import Config
 from ledger.errors import PulseError, Unavailable
 from ledger.events import RESERVED, Event
 from ledger.store import Store
+from ledger.times import DAY_US
 from roles.handle import Handle
 
 MAX_TRIES = 3
@@ -50,7 +51,7 @@ class Runner:
         self.pen.make_sure()
         tries = 1 + self._close_what_was_cut_off(order.key)
         number, now_us = self.handle.position + 1, self.handle.clock_us()
-        opened = {"class": self.agent.skills.get(order.skill), "skill": order.skill, **opening}
+        opened = {"class": self.agent.skills.get(order.skill, "turn"), "skill": order.skill, **opening}
         opened |= {"order": order.key, "try": tries}
         self.pen.write([], [self.note("run_opened", runs.SCOPE, f"run {number}", opened)], now_us)
         spawned: list[Event] = []
@@ -81,14 +82,21 @@ class Runner:
         except Unavailable:
             raise
         except Exception as error:
-            # Its message may hold content, so it goes to a person. The run has only its kind.
             log.error("turn_failed", role=self.role, skill=order.skill, where=_where(error), kind=type(error).__name__)
-            cause = str(error) if isinstance(error, PulseError) else f"{error!r} at {_where(error)}"
-            told = {"name": "turn_failed", "to": "operator", "says": f"{order.skill} failed: {cause[:1_000]}"}
             spawned.clear()
             turn.facts.clear()
-            key = runs.failure_key(number)
-            return close(type(error).__name__, self.note("escalation", key, key, told))
+            return close(type(error).__name__, *self._told_of(error, order.skill, number, now_us))
+
+    def _told_of(self, error: Exception, skill: str, number: int, now_us: int) -> list[Event]:
+        """The cause is kept for each run. The operator is told once a day, and without it, as it may hold content."""
+        cause = str(error) if isinstance(error, PulseError) else f"{error!r} at {_where(error)}"
+        kind, key = type(error).__name__, runs.failure_key(number)
+        says = f"{skill} failed with {kind}. `pulse runs {self.role}` gives the cause."
+        once = f"escalation {runs.FAILED} {skill} {kind} {now_us // DAY_US}"
+        return [
+            self.note("failure", key, key, {"says": f"{skill} failed: {cause[:1_000]}"}),
+            self.note("escalation", once, once, {"name": runs.FAILED, "to": "operator", "says": says}),
+        ]
 
     def note(self, kind: str, scope: str, key: str, data: Mapping[str, Any]) -> Event:
         return event_of(Fact(f"{self.role}.{kind}", key, data), scope, self.role, self.handle.clock_us())

@@ -9,6 +9,7 @@ from ledger.times import iso
 
 SCOPE = f"{RESERVED}runs"
 CUT_OFF = "cut off"
+FAILED = "turn_failed"  # The name of its escalation.
 CLOCK_SKEW_US = 600_000_000  # Between the machine that asks and the one that runs.
 _SHOWN = ("class", "skill", "success", "error", "skipped_reason", "cost_usd", "counts")
 
@@ -26,8 +27,15 @@ class Run(NamedTuple):
 
 
 def failure_key(number: int) -> str:
-    """Of the escalation that says why a run failed. It is its scope too."""
-    return f"escalation turn_failed {number}"
+    """Of the event that says why a run failed. It is its scope too."""
+    return f"failure {number}"
+
+
+def cause_of(store: Store, run: Run) -> str | None:
+    """It may hold content, so it is kept apart from the run, and shown only to those who may read the agent's work."""
+    key = failure_key(run.number)
+    found = store.find(run.role, {key: [key]}) if run.data.get("error") else ()
+    return next((str(to_entry(it).data["says"]) for it in found if it.body), None)
 
 
 def paired(role: str, opened: Iterable[Stored], closed: Iterable[Stored]) -> list[Run]:

@@ -37,7 +37,7 @@ def wanted(
 
     `people` are those whose words the notes may hold unattributed: forgetting one erases the artifact.
     """
-    # Pairs, since erasure leaves alone whatever is under a key such as `action`.
+    # Pairs, since erasure leaves alone whatever is under a key such as `state`.
     material = {"name": name, "notes": [*map(list, notes.items())], "values": [*map(list, values.items())]}
     order = {"kind": kind, "id": its_id, "named": sorted(people), **material}
     return Fact(event_type, f"{its_id} {kind} {digest_of(order)}", order)

@@ -9,6 +9,7 @@ from pulse.cli.shared import Json, open_reader, start
 
 if TYPE_CHECKING:
     from actors.agents.runs import Run
+    from ledger.store import Store
 
 
 def run(role: str, skill: str, as_json: Json = False) -> None:
@@ -18,7 +19,7 @@ def run(role: str, skill: str, as_json: Json = False) -> None:
 
     with writing(start()) as (reader, destination):
         done = run_skill(reader, destination, role, skill)
-    _show([done], as_json)
+    _show([done], reader.store, as_json)
 
 
 def runs(
@@ -36,16 +37,21 @@ def runs(
         agent_named(reader, role)
     roles = [role] if role else [*reader.config.peers, *reader.config.short_lived]
     found = [run for it in roles for run in runs_since(reader.store, it, since_us)]
-    _show(sorted(found, key=lambda it: it.opened_us), as_json)
+    _show(sorted(found, key=lambda it: it.opened_us), reader.store, as_json)
 
 
-def _show(found: list["Run"], as_json: bool) -> None:
-    shown = [it.shown() for it in found]
+def _show(found: list["Run"], store: "Store", as_json: bool) -> None:
+    from actors.agents.runs import cause_of
+
+    shown = [it.shown() | {"cause": cause_of(store, it)} for it in found]
     if as_json:
         text.show_json(shown)
         return
     rows = [(it["role"], it["number"], it["opened"], it["class"], it["skill"], _ending(it)) for it in shown]
     text.show(text.table(("Agent", "Run", "Opened", "Class", "Skill", "Result"), rows) if rows else ["No runs."])
+    last_with = {(it["role"], it["cause"]): it["number"] for it in shown if it["cause"]}
+    if causes := [text.clean(f"{role}, run {number}: {cause}") for (role, cause), number in last_with.items()]:
+        text.show(["", *causes])
 
 
 def _ending(run: dict[str, Any]) -> str:

@@ -36,7 +36,7 @@ def backup(file: File, as_json: Json = False) -> None:
 
 def restore(
     file: File,
-    replace: Annotated[bool, typer.Option("--replace", help="Replace a ledger that has deals.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace a ledger that has work in it.")] = False,
     despite_faults: Annotated[bool, typer.Option("--despite-faults", help="Take one whose chain is broken.")] = False,
     as_json: Json = False,
 ) -> None:

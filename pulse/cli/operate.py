@@ -114,6 +114,9 @@ def _status_lines(state: str, found: dict[str, Any]) -> list[str]:
         lines += ["", f"{found['inbox']:,} in the inbox, with no deal: see `pulse inbox`."]
     if found["outbox"]:
         lines += ["", f"Outbox: {', '.join(f'{n:,} {it}' for it, n in found['outbox'].items())}. See `pulse outbox`."]
+    if raised := [(it["at"], it["role"], str(it["says"])) for it in found["agent_escalations"]]:
+        lines += ["", text.heading("Escalated to the operator in the last week")]
+        lines += [text.clean(f"{at[:16]}Z  {role}: {says}") for at, role, says in raised]
     if found["actors"]:
         rows = [
             (it["role"], it["pid"], it["state"], it["epoch"], len(it["partitions"]) or "", it.get("brief_version"))

@@ -16,6 +16,8 @@ from ledger.errors import InvalidInput, PulseError, Refused, Unavailable
 from ledger.intake import admit
 from ledger.store import Store
 from ledger.times import iso, now_us
+from pulse.forgetting import forget, tombstone_for
+from pulse.status import workspace_status
 from pulse.verify import check_chains
 from tests.support.agents import Agents, config_with
 from tests.support.deals import admitted, through
@@ -131,6 +133,31 @@ def test_a_turn_that_raises_writes_nothing_and_its_run_holds_no_content():
     assert "secret" not in str(closed)
 
 
+def test_a_skill_that_keeps_failing_is_escalated_once_a_day_where_the_operator_looks_and_without_its_words():
+    with freeze_time("2027-01-04T23:00:00Z") as clock:
+        shop = Agents(CONFIG)
+        for _ in range(6):
+            with pytest.raises(PulseError, match="a secret"):
+                shop.run("shop", "fail")
+            clock.tick(900)
+        assert [it["at"][:16] for it in shop.events("shop.escalation")] == ["2027-01-04T23:00", "2027-01-05T00:00"]
+        own = [Fact("shop.escalation", to, {"name": "low", "to": to, "says": to}) for to in ("operator", "principal")]
+        shop.host.seats["shop"].writer.write(own, [], now_us())
+        says = [it["says"] for it in workspace_status(shop.reader, now_us())["agent_escalations"]]
+        assert says == ["operator", "fail failed with ValueError. `pulse runs shop` gives the cause."]
+        clock.tick(timedelta(days=8))
+        assert not workspace_status(shop.reader, now_us())["agent_escalations"]
+
+
+def test_a_forgotten_name_goes_from_any_field_of_a_teams_own_agent():
+    shop = Agents(CONFIG)
+    said = dict.fromkeys(("lead", "answer", "role", "name"), "Ask Zed Quill") | {"by": 7, "sections": 2}
+    shop.host.seats["shop"].writer.write([Fact("shop.heard", "k", said)], [], now_us())
+    forget(shop.store, [tombstone_for(shop.store, ["Zed Quill"])], now_us())
+    assert shop.events("shop.heard")[0]["lead"] == "Ask ▇▇▇ ▇▇▇▇▇"
+    assert "Quill" not in str(shop.events("shop.heard"))
+
+
 def test_a_turn_that_is_cut_off_is_run_again_but_not_for_ever(monkeypatch):
     def die(self, turn):
         raise SystemExit
@@ -144,7 +171,7 @@ def test_a_turn_that_is_cut_off_is_run_again_but_not_for_ever(monkeypatch):
             Agents(CONFIG, store).settle()
     shop = Agents(CONFIG, store).settle()
     assert [it.data["error"] for it in runs.runs_since(store, "shop", 0)] == [*[runs.CUT_OFF] * MAX_TRIES, "PulseError"]
-    assert "not tried again" in shop.events("shop.escalation")[0]["says"]
+    assert "not tried again" in shop.events("shop.failure")[0]["says"]
 
 
 def test_a_spawned_agent_runs_once_and_submits_in_its_own_name():
@@ -201,7 +228,10 @@ def test_a_restore_brings_an_agents_stream_back_and_empties_one_that_the_backup_
     for number, (source, expected) in enumerate([(shop, 1), (plain, 0)]):
         backup.back_up(source.store, path := tmp_path / f"{number}.backup")
         with backup.opened(path) as opened:
-            backup.restore(store, opened, now_us(), None)
+            if number:
+                with pytest.raises(PulseError, match=r"already has the work of shop\..*--replace"):
+                    backup.restore(store, opened, now_us(), None)
+            backup.restore(store, opened, now_us(), tmp_path / "replaced.db" if number else None)
         assert not check_chains(store).faults
         assert len(Agents(CONFIG, store).events("shop.order")) == expected
 

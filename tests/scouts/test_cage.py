@@ -9,7 +9,8 @@ from actors.agents import Fact, runs
 from actors.agents.errand import Occupied
 from actors.agents.runner import Order, Runner
 from actors.config import shipped_texts
-from actors.ring.scouts.state import SCOUTS, scouts_state
+from actors.ring.scouts.gate import SCOUTS
+from actors.ring.scouts.state import scouts_state
 from ledger.errors import Fenced, InvalidInput
 from ledger.events import make_event
 from ledger.times import now_us

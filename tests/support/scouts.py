@@ -5,7 +5,7 @@ import json
 from actors.agents.errand import run_errand
 from actors.agents.runner import Order
 from actors.config import shipped_texts
-from actors.ring.scouts.state import SCOUTS
+from actors.ring.scouts.gate import SCOUTS
 from ledger.times import HOUR_US, iso, now_us
 from tests.support.agents import Agents, config_with
 
@@ -53,7 +53,7 @@ class Scouting(Agents):
         return sorted(it["title"] for it in self.signals())
 
     def failure(self):
-        return self.events(f"{self.scout}.escalation")[-1]["says"]
+        return self.events(f"{self.scout}.failure")[-1]["says"]
 
 
 LIMITS = {"budget_s": 300, "usd_per_request": 1, "usd_per_utc_day": 1_000, "usd_per_24_hours": 1_000}

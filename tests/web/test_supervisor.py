@@ -7,12 +7,14 @@ import pytest
 import sqlalchemy as sa
 from playwright.sync_api import expect
 
+from actors.agents.runner import Order
 from actors.dead_letters import open_dead_letters
 from actors.deal_health import DealHealth
 from ledger import outbox
 from ledger.times import now_us
 from pulse.access import keys
-from tests.support.browser import flash, photograph
+from tests.support import engagement
+from tests.support.browser import Site, flash, photograph
 from tests.support.deals import admitted, said
 from tests.support.troubles import MARKUP, PRIVATE, crew_of, make_trouble, silence
 
@@ -79,6 +81,20 @@ def test_nothing_of_a_reps_coaching_is_shown_and_nothing_can_be_killed(site):
         text = client.get(path).raise_for_status().text
         assert PRIVATE not in text and "Ana" not in text and "/kill" not in text
     assert client.submit(f"{PAGE}/kill", pid="101").status_code == 404
+
+
+def test_an_agents_failure_is_shown_and_the_rings_words_are_not(tmp_path):
+    def fail(turn):
+        raise ValueError(PRIVATE)
+
+    with Site(tmp_path, engagement.configured(engagement.settings())) as site:
+        office = engagement.Office(site.store, site.config, site.host)
+        office.hear(engagement.signal(PRIVATE, tags=["regulatory"]))
+        office.draft(PRIVATE)
+        site.host.seats[engagement.CHIEF].runner.turn(fail, Order("ring_tick", "k"))
+        for path in (PAGE, "/v1/status"):
+            text = site.client("operator").get(path).raise_for_status().text
+            assert "ring_tick failed with ValueError" in text and PRIVATE not in text
 
 
 def test_a_retry_acts_only_on_what_it_names_and_says_when_it_fails(site, monkeypatch):

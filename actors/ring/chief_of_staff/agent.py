@@ -60,7 +60,7 @@ class ChiefOfStaff(Routines):
             draft = drafts.current(self.books, past)
             is_rejected = asked.type == kinds.DISCARD and draft and draft.by != "person"
             return [
-                *drafts.decide(asked, draft, self.setting),
+                *drafts.decide(asked, draft, sum(it.type == kinds.SEND for it in past), self.setting),
                 *([self.flag("drift", asked.key)] if is_rejected else []),
             ]
         if asked.type in _OF_A_ROW:

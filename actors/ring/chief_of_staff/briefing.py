@@ -6,7 +6,7 @@ from typing import Any
 from actors.ring.chief_of_staff import kinds
 from actors.ring.chief_of_staff.params import Section
 from actors.ring.chief_of_staff.setting import Setting
-from actors.ring.chief_of_staff.triage import Item, Seen, items
+from actors.ring.chief_of_staff.triage import Item, Seen, for_its_age, items
 from ledger.books import Books
 from ledger.events import Entry
 from ledger.times import DAY_US, HOUR_US, midnight_us, parse_us
@@ -71,8 +71,10 @@ def compose(
     for it in matters:
         last = next((told[mark] for mark in _marks(it._asdict()) if mark in told), None)
         change = _change(last, it) if last else None
-        is_fresh = now_us - parse_us(it.at) <= rules.fresh_hours * HOUR_US
-        is_news = is_fresh and it.score >= rules.worth_telling and "You have answered" not in it.why
+        is_late = before and not arrived.isdisjoint(it.signals)  # No brief has had the chance to tell it.
+        is_fresh = is_late or now_us - parse_us(it.at) <= rules.fresh_hours * HOUR_US
+        worth = it.score - for_its_age(parse_us(it.at), setting, now_us)  # Age lowers its rank, and no more.
+        is_news = is_fresh and worth >= rules.worth_telling and "You have answered" not in it.why
         if (change or not last) and (matters_much(it) or is_news):
             waiting.append(it._replace(change=change))
     chosen: dict[Section, list[Item]] = {}

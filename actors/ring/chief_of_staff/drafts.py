@@ -120,7 +120,8 @@ def version(setting: Setting, draft: str, number: int, said: Mapping[str, Any], 
     return Fact(kinds.DRAFTED, f"version {number}", data)
 
 
-def decide(asked: Asked, draft: Draft | None, setting: Setting) -> list[Fact]:
+def decide(asked: Asked, draft: Draft | None, sends: int, setting: Setting) -> list[Fact]:
+    """`sends` is how often it has been put in the outbox."""
     if asked.type == kinds.DRAFT:
         return [version(setting, short_id(asked.key), 1, asked.data)]
     if not draft:
@@ -147,7 +148,8 @@ def decide(asked: Asked, draft: Draft | None, setting: Setting) -> list[Fact]:
         )
     if any(MASK in it for it in (*draft.to, draft.subject, draft.text)):
         raise Refused(f"Draft {draft.id} named someone who has been forgotten. Edit the {MASK} out, or discard it.")
-    send = Fact(kinds.SEND, f"send {opaque_id(asked.key)}", {"id": draft.id, "sign_off": asked.key})
+    # Not by the sign-off's key: after a restore has lost a send, this meets its row, which the outbox has kept.
+    send = Fact(kinds.SEND, f"send {opaque_id(draft.digest, sends)}", {"id": draft.id, "sign_off": asked.key})
     return [send] if can_send else []
 
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 from actors.agents import Agent, Fact, Turn
 from actors.ring.chief_of_staff import backlog, briefing, drafts, kinds, notes, params, prep, quiet, triage, upkeep
 from actors.ring.chief_of_staff.setting import Setting, counted, short_id
+from actors.ring.scouts.gate import SCOUTS, switched_off
 from ledger.books import Books
 from ledger.times import DAY_US, HOUR_US, iso, parse_us
 
@@ -123,8 +124,9 @@ class Routines(Agent):
             turn.write(notes.fact(kinds.NOTED, note._replace(tags=["action"], to_principal=True)))
 
     def backlog_scribe(self, turn: Turn) -> None:
-        """With no Azure DevOps, rows stay queued. The outbox's courier writes them, under the supervisor's lease."""
-        queued = [it for it in self.open_rows() if it.status == "queued" and self.setting.ring.sources.azure_devops]
+        """With no Azure DevOps or no grant, rows stay queued. A courier writes them, under the supervisor's lease."""
+        can_write = self.setting.ring.sources.azure_devops and "write_backlog" in self.brief.skills
+        queued = [it for it in self.open_rows() if it.status == "queued" and can_write]
         turn.write(*map(backlog.writing, queued))
         turn.counts["rows"] = len(queued)
 
@@ -152,7 +154,11 @@ class Routines(Agent):
         turn.write(*fresh, Fact(kinds.ROLL_UP, turn.key, roll_up))
 
     def sweep_scouts(self, turn: Turn) -> None:
-        """Each scout's own gate says whether it reads."""
-        for scout in self.brief.spawns:
+        """Each scout's own gate says whether it reads. The schedule starts no process for one that is switched off."""
+        ring, is_scheduled = self.setting.ring, "slot" in turn.input
+        off: dict[str, str | None] = {it: switched_off(it, ring) for it in SCOUTS if is_scheduled}
+        wanted = [it for it in self.brief.spawns if not off.get(it)]
+        for scout in wanted:
             turn.spawn(scout, "sweep", {})
-        turn.counts["spawned"] = len(self.brief.spawns)
+        turn.counts["spawned"] = len(wanted)
+        turn.skipped_reason = None if wanted else next(iter(off.values()), None)

@@ -29,6 +29,8 @@ def send_draft(config: Config, store: Store, row: Row) -> Outcome:
 
     if not (graph := ring_of(config).sources.graph):
         return Outcome("refused", "pulse.yaml no longer has `ring.sources.graph`")
+    if row.note == outbox.AT_A_RESTORE:  # Its try, and the look-up that went with it, may be in the part that was lost.
+        return Outcome("uncertain", row.note)
     look_key, books = key_of(row.key, kinds.LOOK_UP), Books(store)
     sends = books.read(kinds.SEND, scopes=[drafts.scope(orjson.loads(row.body).get("id"))])
     # The principal may have been wrong that an earlier try did not leave, or an operator have queued it again.

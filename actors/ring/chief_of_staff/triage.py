@@ -110,6 +110,10 @@ def items(signals: Iterable[Seen], setting: Setting, now_us: int) -> list[Item]:
     return sorted(found, key=lambda it: (-it.score, it.at, it.threads))
 
 
+def for_its_age(at_us: int, setting: Setting, now_us: int) -> float:
+    return setting.params.brief.points.a_day_old * min((now_us - at_us) // DAY_US, 3)
+
+
 def bare(title: str) -> str:
     return _REPLY.sub("", title) or title
 
@@ -156,7 +160,7 @@ def _item(signals: list[Seen], setting: Setting, now_us: int) -> Item:
     ]
     score = points.weight * weight + sum(worth for worth, holds, _ in earned if holds)
     score += points.more_signals * min(len({it.sender for it in theirs}) - 1, 3)
-    score += points.a_day_old * min((now_us - theirs[-1].at_us) // DAY_US, 3)
+    score += for_its_age(theirs[-1].at_us, setting, now_us)
     pressed = (it for it in put if set(_PRESSING) & set(it.tags))
     return Item(
         threads=sorted({it.thread for it in signals}),

@@ -1,7 +1,7 @@
 """Whether a scout may sweep, and whether it may go on."""
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, get_args
 
 from pydantic import Field, NonNegativeFloat
 
@@ -12,6 +12,7 @@ from ledger.signals import Scout
 from ledger.times import DAY_US
 from skills.ring.settings import RingSettings
 
+SCOUTS: tuple[Scout, ...] = get_args(Scout)
 RED = "scout-gate-red:"
 DAY_BREAKER = f"{RED}cost-breaker-day"
 ROLLING_BREAKER = f"{RED}cost-breaker-rolling"
@@ -40,16 +41,19 @@ class Spend(NamedTuple):
 
 
 def why_not(scout: Scout, settings: RingSettings, limits: Limits, spend: Spend) -> str | None:
-    """The run's `skipped_reason`. A flag is named as its switch is in pulse.yaml."""
-    if not settings.scouts.enabled:
-        return f"{RED}enabled"
-    if not settings.scouts.is_on(scout):
-        return f"{RED}{scout}"
-    if breaker := tripped(limits, spend):
-        return breaker
+    """The run's `skipped_reason`."""
+    if red := switched_off(scout, settings) or tripped(limits, spend):
+        return red
     if scout == "intake-triage" and not settings.customers:
         return NO_CUSTOMERS
     return None if _has_a_source(scout, settings) else NO_SOURCE
+
+
+def switched_off(scout: Scout, settings: RingSettings) -> str | None:
+    """A flag is named as its switch is in pulse.yaml."""
+    if not settings.scouts.enabled:
+        return f"{RED}enabled"
+    return None if settings.scouts.is_on(scout) else f"{RED}{scout}"
 
 
 def tripped(limits: Limits, spend: Spend) -> str | None:

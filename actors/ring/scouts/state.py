@@ -1,12 +1,13 @@
 """How each scout stands, for commands and pages. It reads two days of runs and each unit's last watermark."""
 
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from actors.agents import runs
 from actors.callers import may_be_running
 from actors.config import Config
 from actors.ring.scouts import gate
+from actors.ring.scouts.gate import SCOUTS
 from ledger.errors import NotFound
 from ledger.events import to_entry
 from ledger.signals import Scout
@@ -14,7 +15,6 @@ from ledger.store import Store
 from ledger.times import DAY_US, iso
 from skills.ring.settings import RingSettings
 
-SCOUTS: tuple[Scout, ...] = get_args(Scout)
 _WORDS = {
     f"{gate.RED}enabled": "Scouts are switched off",
     **{f"{gate.RED}{it}": "Switched off" for it in SCOUTS},
@@ -47,7 +47,7 @@ def _state(store: Store, config: Config, settings: RingSettings, scout: Scout, n
     elif reason:
         state, says = "stopped", in_words(reason)
     elif last and not last.data.get("success"):
-        state, says = "failed", _failure(store, last)
+        state, says = "failed", runs.cause_of(store, last) or "Its last sweep was cut off"
     else:
         state, says = "ready", in_words(gate.OUT_OF_TIME) if last and _ran_out(last) else "Ready"
     marks = [(it.at_us, to_entry(it).data) for it in store.latest(scout, f"{scout}.watermark") if it.body]
@@ -72,8 +72,3 @@ def _state(store: Store, config: Config, settings: RingSettings, scout: Scout, n
 
 def _ran_out(run: runs.Run) -> bool:
     return bool(run.data["skipped_reason"] == gate.OUT_OF_TIME)
-
-
-def _failure(store: Store, run: runs.Run) -> str:
-    told = store.find(run.role, {runs.failure_key(run.number): [runs.failure_key(run.number)]})
-    return next((str(to_entry(it).data["says"]) for it in told if it.body), "Its last sweep was cut off")

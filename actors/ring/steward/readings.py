@@ -28,7 +28,7 @@ def signs_of(handle: Handle, role: str, kept: log.Log) -> Signs:
     born_us = max(kept.ended_us(role, "archived"), corrected.at_us if corrected else 0)
     flags = handle.since(f"{role}.self_flag", max(born_us, kept.ended_us(role, "failed")) + 1)
     levels = Counter(to_entry(it).data.get("level") for it in flags)
-    turns = handle.count(f"{role}.run_closed", runs.SCOPE, born_us + 1)
+    turns = handle.count(f"{role}.run_opened", runs.SCOPE, born_us + 1, {"class": "turn"})
     return Signs(turns, levels["drift"], levels["hint"], levels["explicit"])
 
 

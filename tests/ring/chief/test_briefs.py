@@ -122,12 +122,13 @@ def test_the_same_news_is_told_again_only_after_seven_briefs(office, clock):
     assert said == [1, 0, 0, 0, 0, 0, 0, 0, 1]
 
 
-def test_a_signal_that_arrives_late_is_told_if_it_is_important_and_not_history(office, clock):
-    office.brief()
+def test_a_signal_that_arrives_late_is_told_unless_it_is_history(office, clock):
+    office.hear(signal("Before the first brief", at=iso(now_us() - 2 * DAY_US)))
+    assert not told(office.brief())
     old, ancient = iso(now_us() - 5 * DAY_US), iso(now_us() - 20 * DAY_US)
-    office.hear(ask("Late", at=old), signal("Stale news", at=old), ask("History", at=ancient))
+    office.hear(ask("Late", at=old), signal("Plain news", at=old), ask("History", at=ancient))
     clock.tick(6 * 86_400)  # And Pulse was down.
-    assert [it["title"] for it in told(office.brief()) if not it["title"].startswith("Check in")] == ["Late"]
+    assert {it["title"] for it in told(office.brief()) if "Check in" not in it["title"]} == {"Late", "Plain news"}
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -1,14 +1,19 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from structlog.testing import capture_logs
 
 from actors.agents import Fact
 from actors.ring.chief_of_staff.params import params_of
 from actors.ring.chief_of_staff.voice import voiced
-from ledger import outbox
+from ledger import backup, outbox
 from ledger.errors import InvalidInput, NotAllowed, Refused
+from ledger.store import Store
 from ledger.times import now_us
+from ledger.tombstones import Tombstones
 from pulse.forgetting import forget, tombstone_for
+from pulse.queues import review_messages
+from pulse.spellings import other_spellings
 from skills.services.http import Service
 from tests.support import engagement
 from tests.support.engagement import CHIEF, INES, OMAR, PRIYA, Office
@@ -181,7 +186,9 @@ def test_a_throttled_one_is_tried_again_and_a_refused_one_needs_a_new_sign_off(o
     graph.trouble("/messages", throttled("60"))
     graph.trouble("/messages", refusal(403, "ErrorAccessDenied"))
     office.sign_off(draft := office.draft())
-    assert status(office, draft) == "sending"
+    with capture_logs() as logged:
+        assert status(office, draft) == "sending"
+    assert "waits in `pulse outbox`" in logged[-1]["event"]
     clock.tick(61)
     assert status(office, draft) == "failed"
     failed = office.desk.draft(draft["id"])["outbox"]
@@ -199,6 +206,36 @@ def test_with_no_mail_connection_a_sign_off_is_recorded_and_connecting_sends_not
     assert (status(office, draft), graph.asked) == ("signed_off", [])
     office.orders.settle(draft["id"], sent=True)
     assert (status(office, draft), graph.asked) == ("sent", [])
+
+
+def test_forgetting_a_stakeholder_finds_their_address_and_takes_the_greeting(office, graph):
+    office.sign_off(draft := office.draft())
+    addresses, _ = other_spellings(office.store, Tombstones([tombstone_for(office.store, [INES])]))
+    assert addresses == ["ines@acme.example"]
+    forget(office.store, [tombstone_for(office.store, [INES, *addresses])], now_us())
+    assert "ines" not in " ".join(it.body for it in office.store.read(CHIEF)).lower()
+    assert (status(Office(office.store, office.config), draft), graph.asked) == ("awaiting_signoff", [])
+
+
+@pytest.mark.parametrize("is_in_flight", [False, True])
+def test_one_that_left_after_the_backup_does_not_leave_again(office, graph, tmp_path, clock, is_in_flight):
+    draft = office.draft()
+    if is_in_flight:
+        office.sign_off(draft)
+    backup.back_up(office.store, tmp_path / "backup")
+    if not is_in_flight:
+        office.sign_off(draft)
+    assert status(office, draft) == "sent"
+    asked, store = len(graph.asked), Store("sqlite://") if is_in_flight else office.store
+    with backup.opened(tmp_path / "backup") as opened:
+        backup.restore(store, opened, now_us(), tmp_path / "replaced")
+    clock.tick(60)
+    office = Office(store, office.config)
+    if is_in_flight:
+        assert review_messages(store, None, "pending", now_us()) == 1
+    else:
+        office.sign_off(draft)
+    assert (status(office, draft), len(graph.asked)) == ("uncertain" if is_in_flight else "sent", asked)
 
 
 def test_a_draft_to_someone_who_is_then_forgotten_does_not_leave(office, graph):

@@ -5,12 +5,29 @@ import pytest
 from actors.agents import Fact
 from actors.agents.pen import event_of
 from actors.agents.runs import last_run
+from actors.config import Config
+from actors.ring.steward.log import Log
+from actors.ring.steward.readings import signs_of
 from ledger.errors import InvalidInput, NotAllowed, Refused
 from ledger.times import DAY_US, iso, now_us
 from pulse.forgetting import forget, tombstone_for
 from roles.handle import CapDenied
 from tests.support.anthropic import FakeAnthropic
-from tests.support.engagement import CHIEF, INES, IVO, LENA, OMAR, PRIYA, TESS, Office, signal, titles, told
+from tests.support.engagement import (
+    CHIEF,
+    INES,
+    IVO,
+    LENA,
+    OMAR,
+    PRIYA,
+    TESS,
+    Office,
+    configured,
+    settings,
+    signal,
+    titles,
+    told,
+)
 
 
 def ago(days):
@@ -247,6 +264,30 @@ def test_it_spawns_every_scout_and_rolls_up_their_runs(office):
     agents = {it["role"]: it for it in office.wrote("roll_up")[0]["agents"]}
     assert (agents["architect"]["usd_utc_day"], agents["signal-scout"]["runs"]) == (0.25, 1)
     assert "The last run of architect failed." in office.brief()["caveats"]
+
+
+@pytest.mark.parametrize(
+    ("switches", "spawned", "skipped"),
+    [({}, [], "scout-gate-red:enabled"), ({"enabled": True, "reuse-scout": True}, ["reuse-scout"], None)],
+)
+def test_the_schedule_starts_no_scout_that_is_switched_off(clock, switches, spawned, skipped):
+    office = Office(scouts=switches)
+    done = office.do("sweep_scouts", slot=iso(now_us()))
+    assert ([it["role"] for it in office.wrote("spawned")], done["skipped_reason"]) == (spawned, skipped)
+
+
+def test_ticks_and_sweeps_are_not_counted_as_turns(office):
+    for skill in ("ring_tick", "sweep_scouts", "daily_brief"):
+        office.do(skill)
+    assert signs_of(office.handle("steward"), CHIEF, Log()).turns == 1
+
+
+def test_a_tick_goes_on_when_the_grant_to_write_rows_is_withdrawn(clock, devops):
+    texts = configured(settings(sources={"azure_devops": devops.settings})).texts
+    brief = f"roles/ring/{CHIEF}.yaml"
+    office = Office(config=Config(texts | {brief: texts[brief].replace("  - write_backlog\n", "")}))
+    office.orders.queue(row := office.orders.make(f"{CHIEF}.propose_row", {"title": "New report"}))
+    assert (office.do("ring_tick")["success"], office.settle().desk.row(row)["status"]) == (True, "queued")
 
 
 def test_a_forgotten_person_leaves_no_name_and_no_words_and_everything_still_reads(office):
