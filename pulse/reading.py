@@ -31,6 +31,7 @@ from ledger.events import (
 from ledger.record import render
 from ledger.record.facts import World
 from ledger.record.history import COURSE, History
+from ledger.record.personas import slice_of
 from ledger.record.schema import SPICED
 from ledger.record.world import Source
 from ledger.store import Store
@@ -94,9 +95,7 @@ class Reader:
         whole = standing(entries[0].data.get("deal", deal), rules, snapshot, moment_us, world)
         whole = calibrated(whole, in_force(last_backtest(self.store, as_of_us), rules), rules, snapshot, moment_us)
         if persona:  # Only the record is sliced. Gates, risks and the band are the whole deal's.
-            theirs = [it for it in happened if "field" not in it.data or it.data.get("persona") == persona]
-            theirs = [it for it in theirs if it.type != "reading"]  # What they give is nobody's view.
-            history, snapshot, deltas = replay(rules, theirs, with_deltas)
+            history, snapshot, deltas = replay(rules, slice_of(happened, history, persona), with_deltas)
         facts = assess(rules, snapshot, moment_us, world)
         shown = {
             **whole,

@@ -255,6 +255,20 @@ def test_the_record_can_be_sliced_by_persona():
     assert bench.deal(persona="decider")["record"]["pain"]["risksSurfaced"] == ["costly"]
 
 
+def test_what_a_buyer_says_on_a_call_is_in_the_slice_of_their_role():
+    role, pain = "decision.rolesPresent", "pain.risksSurfaced"
+    bench = Bench().send(
+        said(pain, "costly", 1, speaker="Tomas"),
+        said(pain, "fiddly", 1, speaker="Tomas", persona="user"),
+        said(pain, "slow", 1),
+        said(pain, "my own guess", 1, speaker="Tomas", source="rep"),
+        said(role, "decider", 2, speaker="tomas"),
+        mistaken := said(role, "decider", 2),
+        retraction(mistaken, 3, "manager"),
+    )
+    assert bench.deal(persona="decider")["record"]["pain"]["risksSurfaced"] == ["costly"]
+
+
 def test_renewal_signals_raise_the_risk_index_and_recommend_a_play():
     risk = view(*(said("renewalRisk.signals", signal) for signal in ("usage fell", "tickets rose", "invoice late")))[
         "record"
