@@ -10,7 +10,7 @@ from ledger.errors import SHOWN_PROBLEMS, InvalidInput, Problem
 from pulse.access.guard import READING, NotSignedIn, WrongHost
 from pulse.access.keys import SIGN_IN
 from pulse.refusals import in_our_words, json_refusal, status_of
-from pulse.web.filters import plain
+from pulse.web.filters import plain, without_commands
 from pulse.web.flashes import Flash
 from pulse.web.rendering import here, render
 from pulse.web.visits import own_path
@@ -31,7 +31,9 @@ def refusal(request: Request, error: Exception) -> Response:
     if session and (back := own_path(form.get("_back"), "")):
         typed = {name: it[:_TYPED_CHARS] for name, it in form.items() if isinstance(it, str)}
         request.app.state.flashes.leave(session, Flash("bad", _worded(error), typed.get("_form", ""), typed))
-        return RedirectResponse(back, 303)
+        # Back to the form itself, which may be far down the page. One that is named by its action has no id.
+        is_named = not typed.get("_form", "/").startswith("/") and "#" not in back
+        return RedirectResponse(f"{back}#{typed['_form']}" if is_named else back, 303)
     status = status_of(error)
     context = {"heading": _HEADINGS.get(status, "That did not work"), "message": _worded(error)}
     return render(request, "error.html", status, context)
@@ -42,7 +44,7 @@ def _worded(error: Exception) -> str:
         return "There is no page at this address." if error.status_code in (404, 405) else error.detail
     if isinstance(error, InvalidInput):
         return "\n".join(map(_sentence, error.problems[:SHOWN_PROBLEMS]))
-    return str(error)
+    return without_commands(str(error))
 
 
 def _sentence(problem: Problem) -> str:

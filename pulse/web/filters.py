@@ -19,7 +19,7 @@ NOTHING = "–"
 Moment = int | str | date | None  # Microseconds, ISO 8601, a date or a datetime.
 _LOCALE = "en_US"
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_COMMAND = re.compile(r" \((?:`pulse |--)[^()]*\)")
+_COMMAND = re.compile(r" \((?:`pulse |--)[^()]*\)|(?<=\.) `pulse [^`]*` lists them\.")
 _SPELT = {it.lower(): it for it in ("ICP", "CRM", "MD", "PM", "AM", "SOW", "API", "SPICED", "HubSpot", "DocuSign")}
 _NAMES = {
     "ce_slip": "Critical event slipped",
@@ -31,6 +31,8 @@ _NAMES = {
     "rationalImpact": "Quantified impact",
     "criticalEvent.date": "Critical event date",
     "criticalEvent.exists": "Has a critical event",
+    "impact.projected": "Projected impact",
+    "impact.realized": "Realized impact",
     "impact.hypothesis": "Impact hypothesis",
     "expansion.hypothesis": "Expansion hypothesis",
     "decision.criteria": "Decision criteria",
@@ -67,7 +69,7 @@ def plain(name: str | None) -> str:
 
 
 def without_commands(text: str) -> str:
-    """One of Pulse's own sentences, less the advice in brackets that is meant for a terminal."""
+    """One of Pulse's own sentences, less the advice that is meant for a terminal."""
     return _COMMAND.sub("", text)
 
 
@@ -80,9 +82,9 @@ def money(amount: float | Decimal | str | None, currency: str | None = None, sho
         return format_compact_currency(exact, currency, locale=_LOCALE, fraction_digits=1)
     if short:
         return format_compact_decimal(exact, locale=_LOCALE, fraction_digits=1)
-    if not currency:
-        return number(exact, 2)
     is_whole = exact == exact.to_integral_value()
+    if not currency:
+        return format_decimal(exact, "#,##0" if is_whole else "#,##0.00", _LOCALE)
     return format_currency(exact, currency, "¤#,##0" if is_whole else None, _LOCALE, currency_digits=not is_whole)
 
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from actors.board.looking import board_of
 from actors.fiscal import SPANS, month_of
 from actors.forecast.report import exact_forecast, forecast, period_of
+from ledger.board.queries import Selection
 from ledger.times import day_of, now_us
 from pulse.access.viewers import DEAL_READERS, Forbidden, Viewer, allow
 from pulse.json_answers import json_answer
@@ -20,20 +21,28 @@ _CHARTED = 12
 
 @routes.get("/forecast")
 @allow(*DEAL_READERS)
-def forecast_page(visit: Visiting, period: str = "", manager: str = "", rep: str = "", currency: str = "") -> Response:
+def forecast_page(
+    visit: Visiting, period: str = "", manager: str | None = None, rep: str = "", currency: str = ""
+) -> Response:
+    """Where there are several teams, a manager starts with their own. An empty `manager` is all of them."""
     config, at_us = visit.reader.config, now_us()
     year, chosen = config.settings.fiscal_year, period_of(config, period, at_us)
     with board_of(visit.reader.store, config, at_us) as board:
+        if manager is None and not rep and visit.viewer.role == "manager" and len(board.managers) > 1:
+            manager = visit.viewer.name
         report = forecast(board, chosen, manager or None, _whose(visit.viewer, visit.reader, manager, rep))
-        reps = board.reps()
-    every = report["currencies"]
+        reps, open_deals = board.reps(), {it: total.deals for (it,), total in board.totals(Selection()).items()}
+    # In the order of the Pipeline page, but for a currency that has no quota.
+    every = sorted(report["currencies"], key=lambda it: (it["quota"] is None, -open_deals.get(it["currency"] or "", 0)))
     total = next((it for it in every if (it["currency"] or "none") == currency), every[0] if every else None)
     this_month = month_of(str(day_of(at_us, config.rules.basis.zone)))
     month = this_month if this_month in chosen.months else chosen.first
     return visit.render(
         "forecast.html",
         report=report,
+        every=every,
         total=total,
+        manager=manager or "",
         is_behind=board.is_behind,
         earlier=year.name(chosen.shifted(-1)),
         later=year.name(chosen.shifted(1)),

@@ -31,15 +31,15 @@ def pipeline(visit: Visiting, chosen: Annotated[Choices, Depends()]) -> Response
         page = board.page(selection, chosen.sort, chosen.is_descending, chosen.place())
         moves = flow.moves(board, selection.owners)
         broken, reps = board.broken(), board.reps()
+    deals = [it | {"spiced": board.spiced(it), "rep": board.owners.get(it["owner"], it["owner"])} for it in page.deals]
     return visit.render(
         "pipeline.html",
         chosen=chosen,
         chances=probabilities(
             visit.reader.store, config.rules, (it["id"] for it in page.deals if not it["outcome"]), now_us()
         ),
-        deals=[
-            it | {"spiced": board.spiced(it), "rep": board.owners.get(it["owner"], it["owner"])} for it in page.deals
-        ],
+        deals=deals,
+        has_evidence=any(state not in ("unknown", "unattested") for it in deals for state, _ in it["spiced"].values()),
         following=page.following and orjson.dumps(page.following).decode(),
         totals=None if page.totals is None else _by_currency(page.totals),
         totalled=MATCHES_TOTALLED,

@@ -16,7 +16,7 @@ from ledger.record.money import plain as plain_number
 from ledger.record.schema import SPICED
 from ledger.times import day_of, now_us
 from pulse.access.viewers import DEAL_READERS, allow
-from pulse.web.filters import plain
+from pulse.web.filters import plain, without_commands
 from pulse.web.pipeline_choices import Choices
 from pulse.web.visits import DealRoute, Visiting, page_routes
 
@@ -62,5 +62,6 @@ def _cells(board: Board, deal: dict[str, Any]) -> Iterator[object]:
     yield None if deal["amount"] is None else plain_number(Decimal(str(deal["amount"])))
     yield from (deal["currency"], deal["close_date"], label(deal["outcome"] or "open"), label(deal["stage"]))
     yield from (deal["crm_stage"], label(deal["band"]), deal["category"] and label(deal["category"]))
-    yield from (" ".join(deal["caps"].values()), ", ".join(map(plain, deal["risks"])), label(deal["was"]))
+    yield without_commands(" ".join(deal["caps"].values()))
+    yield from (", ".join(map(plain, deal["risks"])), label(deal["was"]))
     yield from (part for state, index in board.spiced(deal).values() for part in (label(state), index))

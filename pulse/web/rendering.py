@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import cache, partial
 from hashlib import sha256
 from importlib.metadata import version
@@ -15,6 +15,8 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from predicates.rules import Rules
+from predicates.standing import BANDS
 from pulse.access.keys import csrf_token
 from pulse.web.filters import FILTERS
 
@@ -70,13 +72,15 @@ def is_refresh(request: Request) -> bool:
 
 
 def render(request: Request, template: str, status: int, context: Mapping[str, Any]) -> Response:
-    session = request.state.session
+    session, rules = request.state.session, request.app.state.monitor.minder.reader.config.rules
     shared = {
         "viewer": request.user,
         "path": request.scope["path"],
         "query": request.query_params,
         "here": here(request),
-        "zone": request.app.state.monitor.minder.reader.config.rules.basis.zone,
+        "zone": rules.basis.zone,
+        "team_after": {gate.id: gate.to_team for gate in rules.gates},
+        "ceiling": partial(_ceiling, rules),
         "csrf": csrf_token(session) if session else "",
         "once": secrets.token_hex(8),  # By which a form that is sent twice is known.
         "flash": request.app.state.flashes.take(session) if session and not is_refresh(request) else None,
@@ -86,6 +90,11 @@ def render(request: Request, template: str, status: int, context: Mapping[str, A
     }
     shared["ui"] = _environment().get_template("ui.html").make_module(shared)
     return HTMLResponse(_environment().get_template(template).render(shared | dict(context)), status)
+
+
+def _ceiling(rules: Rules, caps: Container[str]) -> str | None:
+    """The highest band that these caps allow. The deal's own may be lower."""
+    return min((it.shape.band for it in rules.caps if it.shape.id in caps), key=BANDS.index, default=None)
 
 
 def _with_query(request: Request, **changes: object) -> str:

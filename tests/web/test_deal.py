@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from ledger.logs import configure_logs
 from pulse.web.deal import transcript
 from tests.support.browser import ANA, BEN, MO, PAT, flash
-from tests.support.deals import crm, event, jsonl, said, today
+from tests.support.deals import crm, day, event, jsonl, said, today
 from tests.support.story import CALL, DATE, at_work, handed_over
 
 
@@ -88,6 +88,23 @@ def test_a_refusal_names_no_field_id_and_no_option(site):
     assert "Either give a value" in post(ana, "add", field=DATE)[1]
 
 
+def test_the_timeline_says_what_a_crm_update_changed_and_what_a_persona_said(site):
+    again = {"name": "Hartwell Lifts", "owner": ANA, "amount": 180_000, "close_date": "2199-04-30"}
+    role = said("decision.rolesPresent", "decider", today() - 2)
+    mo = at_work(site).send(crm(today() - 1, **again), role).client(MO)
+    lines = re.findall(r'<span class="lines">([^<]*)', mo.get("/deals/acme?view=timeline").text)
+    assert lines[:2] == ["Close date: 31 Mar 2199 → 30 Apr 2199", "Name: Hartwell Lifts"]
+    theirs = mo.get("/deals/acme?view=timeline&persona=decider").text
+    assert ["1 Jun 2199" in theirs, "1 Apr 2199" in theirs, "CRM update" in theirs] == [True, False, False]
+    assert f'min="{day(today() - 60):%Y-%m-%d}"' in theirs
+
+
+def test_a_reps_list_leads_to_all_of_their_deals_and_no_others(site):
+    site.send(*(crm(today(), deal=f"d{n}", owner=ANA if n else BEN) for n in range(22)))
+    (address,) = re.findall(r'href="([^"]*)">See them all', (ana := site.client(ANA)).get("/me").text)
+    assert "<h2>21 deals</h2>" in ana.get(address).text
+
+
 def test_an_upload_is_read_as_ingest_reads_it_and_its_name_is_only_a_label(site, tmp_path, monkeypatch):
     configure_logs(readable=True)
     ana, operator = at_work(site).client(ANA), site.client("operator")
@@ -103,7 +120,7 @@ def test_an_upload_is_read_as_ingest_reads_it_and_its_name_is_only_a_label(site,
     for client, name, content, fields, words in (
         (ana, "e.txt", " ", {}, "e.txt: the file is empty."),
         (ana, "x.txt", "Just words", {}, "Pulse cannot tell what this is"),
-        (ana, "c.txt", CALL.partition("\n\n")[2], {}, "neither the file nor its name gives the call's date"),
+        (ana, "c.txt", CALL.partition("\n\n")[2], {}, "gives the call's date. Fill in “Date of the call”."),
         (ana, "c.txt", CALL, {"replace": "yes"}, "Only a manager"),
         (ana, "e.jsonl", forged, {}, "only an operator"),
         (ana, "deals.csv", export, {}, "only an operator"),

@@ -11,7 +11,7 @@ from pulse.web.rendering import _environment
     [
         (120000, "money('USD')", "$120,000"),
         ("1234.5", "money('EUR')", "€1,234.50"),
-        (1234.5, "money", "1,234.5"),
+        (1234.5, "money", "1,234.50"),
         (1_260_000, "money('GBP', short=true)", "£1.3M"),
         (0, "money('USD')", "$0"),
         (None, "money('USD')", "–"),

@@ -7,8 +7,9 @@ import pytest
 
 from actors.config import Config
 from pulse.web.pipeline_csv import as_text
-from tests.support.browser import ANA, BEN, Site, photograph, with_people
+from tests.support.browser import ANA, BEN, MO, PEOPLE, Site, photograph, with_people
 from tests.support.deals import Bench, crm, day, said, today
+from tests.support.story import handed_over
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>Co</b>'
 FORMULA = '=HYPERLINK("http://x.example";"y")'
@@ -55,7 +56,7 @@ def test_the_pipeline_is_read_sorted_paged_searched_and_exported(site, browse):
     assert (first.locator("a").inner_text(), page.locator("main img, main b").count()) == (MARKUP, 0)
     marks = [it.get_attribute("href") for it in first.locator("use").all()]
     assert marks == ["#known", "#decayed", "#unattested", "#absent", "#unknown"]
-    assert "rep says commit\nCap: The buyer has no deadline." in first.locator(".band").inner_text()
+    assert "Rep says commit\nAt most pipeline: The buyer has no deadline." in first.locator(".band").inner_text()
     assert " ".join(page.locator("#totals tfoot").inner_text().split()) == "In all $6,485 56 deals €700.50 1 deal"
     assert page.locator("#flow .node-label").all_text_contents() == ["Commit  1", "Pipeline  1"]
     page.get_by_role("link", name="Next page").click()
@@ -93,6 +94,24 @@ def test_the_forecast_shows_each_currency_and_leads_to_its_deals(site, browse):
     page.get_by_role("link", name="1 deal").click()
     page.wait_for_url("**/pipeline*")
     assert page.locator("#deals tbody a").all_inner_texts() == ["Small 54"]
+
+
+def test_a_manager_starts_with_their_team_in_its_main_currency_and_reads_no_command(tmp_path):
+    texts = with_people(PEOPLE | {"Ines": "manager"}).texts
+    listed = texts["pulse.yaml"].replace(f"name: {ANA},", f"name: {ANA}, manager: Ines,")
+    listed = listed.replace(f"name: {BEN},", f"name: {BEN}, manager: {MO},")
+    due = {"close_date": f"{MONTH}-15", "amount": 5, "forecast_category": "commit"}
+    with Site(tmp_path, Config(texts | {"pulse.yaml": listed})) as site:
+        handed_over(site, "orchard", 12, **due)
+        site.send(crm(NOW, owner=ANA, currency="EUR", **due), crm(NOW, deal="b", owner=BEN, currency="USD", **due))
+        mo, address = site.client(MO), f"/forecast?period={MONTH}"
+        assert (">EUR<" in mo.get(address).text, ">EUR<" in (whole := mo.get(f"{address}&manager=").text)) == (
+            False,
+            True,
+        )
+        assert 'aria-current="page">USD<' in whole
+        for path in (address, "/pipeline", "/pipeline.csv"):
+            assert "Nobody has answered a handoff." in mo.get(path).text
 
 
 def test_a_formula_stays_text_in_the_csv(site):
@@ -141,3 +160,6 @@ def test_a_page_says_while_it_is_behind_and_the_csv_is_exact_even_then(tmp_path)
         assert client.get("/pipeline.csv").text.count("Lately") == 201
         site.host.finish()
         assert ("Catching up" in (text := client.get("/pipeline").text), "201 deals" in text) == (False, True)
+        assert "only from the CRM" in text and "Upload a call" in client.get("/deals/d0").text
+        site.send(said("pain.risksSurfaced", "late vans", NOW, deal="d0"), crm(NOW, deal="d0", amount=9))
+        assert "only from the CRM" not in client.get("/pipeline").text

@@ -1,7 +1,9 @@
 """A deal's way through the plays and the gates."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ledger.events import Entry
 from ledger.record.params import STAGES
 from predicates.rules import Gate, Rules
 
@@ -36,6 +38,11 @@ def gates(deal: dict[str, Any], rules: Rules) -> list[ShownGate]:
         ShownGate(versions.get((name, told["version"]), present[name]), _state(name, told, deal), told)
         for name, told in deal["gates"].items()
     ]
+
+
+def objections(entries: Iterable[Entry]) -> dict[str, str | None]:
+    """The reason given with the latest answer to each gate's handoff."""
+    return {it.data["gate_id"]: it.data.get("note") for it in sorted(it for it in entries if it.type == "human_ack")}
 
 
 def _state(name: str, told: dict[str, Any], deal: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from fastapi import Response
 from ledger.errors import InvalidInput
 from pulse.access.viewers import DEAL_READERS, MANAGERS, Role, allow
 from pulse.web.deal import uploads, writes
-from pulse.web.deal.words import sentence
+from pulse.web.deal.words import for_the_form, sentence
 from pulse.web.visits import DealRoute, Visiting, page_routes
 
 routes = page_routes(DealRoute)
@@ -25,7 +25,9 @@ def _add_form(does: Callable[[writes.Submission], list[str]], roles: tuple[Role,
             with _TURNS[hash(visit.field("deal")) % len(_TURNS)]:
                 return visit.done("\n".join(does(writes.Submission(visit))))
         except InvalidInput as refusal:
-            worded = [it if it.file else replace(it, message=sentence(it.message)) for it in refusal.problems]
+            worded = [
+                replace(it, message=(for_the_form if it.file else sentence)(it.message)) for it in refusal.problems
+            ]
             raise type(refusal)(worded) from None
 
 

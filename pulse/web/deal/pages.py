@@ -45,6 +45,7 @@ def whole(
             "namespaces": record.namespaces(deal),
             "stages": course.play_map(deal, config.rules),
             "gates": course.gates(deal, config.rules),
+            "objections": course.objections(opened.entries),
             "choices": record.choices(),
             "disputes": record.disputes(opened.history),
         }
@@ -134,6 +135,7 @@ def _render(visit: Visit, template: str, opened: Opened, as_of: str = "", **show
         deal=opened.deal,
         as_of=as_of,
         today=day_of(now_us(), config.rules.basis.zone),
+        first_day=day_of(min(it.at_us for it in opened.entries), config.rules.basis.zone),
         rights=Rights(rights.voice, False, False, []) if as_of else rights,
         sentence=sentence,
         value_of=value_of,

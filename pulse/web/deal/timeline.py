@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 from actors.alerts import CONCERNS
 from ledger.events import DERIVED, Entry
 from ledger.record.contact import is_call
-from ledger.record.crm import ATTRIBUTES
+from ledger.record.crm import ATTRIBUTES, patch
 from ledger.record.schema import INDICES, RISK_INDEX
 from ledger.times import iso
 from pulse.reading import Opened
-from pulse.web.deal.words import value_of
-from pulse.web.filters import plain
+from pulse.web.deal.words import value_of, written_day
+from pulse.web.filters import money, plain
 
 MOMENTS_A_PAGE = 40
-_FEW_LINES = 6
+_FEW_LINES = 8
+Attributes = dict[str, dict[str, Any]]  # By the key of a CRM update.
 _ACTIVITIES = {
     "meeting": "Meeting", "booking": "Meeting booked", "cancellation": "Meeting called off", "email": "Email",
     "signature": "Contract",
@@ -33,7 +34,7 @@ _TITLES: dict[str, Callable[[dict[str, Any]], str]] = {
     "gate_regression": lambda it: f"{it['gate_id']} no longer holds: {', '.join(map(plain, it['failing']))}",
     "gate_migrated": lambda it: f"{it['gate_id']} moved to version {it['to_version']}",
     "waiver": lambda it: f"{it['by']} waived “{plain(it['clause'])}” at {it['gate_id']}",
-    "ack_request": lambda it: f"{it['receiver'] or 'The ' + plain(it['role'])} was asked to take it",
+    "ack_request": lambda it: f"{it['receiver'] or 'The ' + plain(it['role'])} was asked to take the deal",
     "human_ack": lambda it: f"{it['by']} {'took' if it['direction'] == 'ack' else 'contested'} the handoff",
     "escalation": lambda it: f"Escalated to the {'MD' if it['to'] == 'md' else 'manager'}: {plain(it['reason'])}",
     "unowned_escalation": lambda it: "Nobody has taken the handoff",
@@ -78,7 +79,8 @@ class Moment(NamedTuple):
 def moments(opened: Opened, page: int, persona: str = "") -> tuple[list[Moment], bool]:
     """The latest first, and whether there are older ones. A call and its findings are one moment."""
     groups: dict[tuple[object, ...], list[Entry]] = {}
-    for entry in (it for it in opened.entries if it.type in _TITLES and persona in ("", it.data.get("persona"))):
+    sliced = {key for key, it in opened.history.evidence.items() if "retracts" not in it.data}
+    for entry in (it for it in opened.entries if it.type in _TITLES and (not persona or it.key in sliced)):
         groups.setdefault((entry.at_us, entry.data.get("document") or entry.key), []).append(entry)
     ordered = sorted(groups.values(), key=lambda its: its[0].at_us)[::-1]  # Ledger order breaks ties.
     caused: dict[str, list[dict[str, Any]]] = {}
@@ -87,8 +89,8 @@ def moments(opened: Opened, page: int, persona: str = "") -> tuple[list[Moment],
         # Evidence that a reading gives is not among the entries.
         cause = delta["cause"] if delta["cause"] in stored else delta["cause"].rpartition(DERIVED)[0]
         caused.setdefault(cause, []).append(delta)
-    end = page * MOMENTS_A_PAGE
-    return [_moment(it, caused, opened) for it in ordered[end - MOMENTS_A_PAGE : end]], len(ordered) > end
+    end, before = page * MOMENTS_A_PAGE, _crm_before(opened.entries)
+    return [_moment(it, caused, opened, before) for it in ordered[end - MOMENTS_A_PAGE : end]], len(ordered) > end
 
 
 def scores(deal: dict[str, Any], day_of: Callable[[str], date]) -> dict[str, dict[date, int]]:
@@ -101,23 +103,37 @@ def scores(deal: dict[str, Any], day_of: Callable[[str], date]) -> dict[str, dic
     return found
 
 
-def _moment(entries: Sequence[Entry], caused: dict[str, list[dict[str, Any]]], opened: Opened) -> Moment:
+def _crm_before(entries: Sequence[Entry]) -> Attributes:
+    """What the CRM had said until each of its updates, since an export repeats what has not changed."""
+    found: Attributes = {}
+    attributes: dict[str, Any] = {}
+    for entry in sorted(it for it in entries if it.type == "deal"):
+        found[entry.key], attributes = attributes, patch(attributes, entry.data)
+    return found
+
+
+def _moment(
+    entries: Sequence[Entry], caused: dict[str, list[dict[str, Any]]], opened: Opened, before: Attributes
+) -> Moment:
     first = next((it for it in entries if it.type == "activity"), entries[0])
     text = next((it.data["document"] for it in entries if it.type == "document"), None)
     title = "Call" if text and is_call(first) else _TITLES[first.type](first.data)
     if people := first.data.get("people"):
         title += f" with {', '.join(people[:_FEW_LINES])}"
-    lines = sorted((line for it in entries for line in _lines(it, opened)), key=lambda it: it.is_out)
+    lines = sorted((line for it in entries for line in _lines(it, opened, before)), key=lambda it: it.is_out)
     moves = list(_moves([delta for it in entries for delta in caused.get(it.key, ())]))
     return Moment(iso(first.at_us), title, text, lines[:_FEW_LINES], max(0, len(lines) - _FEW_LINES), moves)
 
 
-def _lines(entry: Entry, opened: Opened) -> Iterator[Line]:
+def _lines(entry: Entry, opened: Opened, before: Attributes) -> Iterator[Line]:
     data = entry.data
     if entry.type == "deal":
-        told = (it for it in ATTRIBUTES if isinstance(data.get(it), str | int | float))
-        yield from (Line(f"{plain(it)}: {_attribute(it, data[it])}") for it in told)
-        yield from (Line(f"{plain(it)}: cleared") for it in data.get("clears", ()))
+        was = before[entry.key]
+        for name in (it for it in ATTRIBUTES if isinstance(data.get(it), str | int | float)):
+            if data[name] != was.get(name):
+                old = f"{_attribute(name, was[name])} → " if name in was else ""
+                yield Line(f"{plain(name)}: {old}{_attribute(name, data[name])}")
+        yield from (Line(f"{plain(it)}: cleared") for it in data.get("clears", ()) if it in was)
     elif entry.type == "evidence":
         target = opened.history.evidence.get(data.get("retracts", entry.key))
         if target and (field := target.data["field"]):
@@ -147,7 +163,11 @@ def _moves(deltas: list[dict[str, Any]]) -> Iterator[Move]:
 
 
 def _attribute(name: str, value: Any) -> str:
-    return f"{value:,}" if name == "amount" else plain(value) if name == "forecast_category" else str(value)
+    if name == "close_date":
+        return written_day(value)
+    return (
+        money(value) if name == "amount" else plain(value) if name in ("forecast_category", "outcome") else str(value)
+    )
 
 
 def _from(data: dict[str, Any]) -> str:

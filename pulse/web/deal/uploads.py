@@ -15,6 +15,7 @@ from pulse.ingest.files import read_content, within_limit
 from pulse.ingest.job import Job, Options
 from pulse.ingest.running import commit
 from pulse.moments import parse_moment
+from pulse.web.deal.words import for_the_form
 from pulse.web.deal.writes import Submission
 
 _NAME_CHARS = 200
@@ -64,4 +65,4 @@ def _check_reach(job: Job, deal: str, name: str) -> None:
 
 def _worded(warning: Mapping[str, Any]) -> str:
     details = "; ".join(f"{name}: {value}" for name, value in warning.items() if name not in ("event", "file"))
-    return f"Note: {warning['event']}" + f" ({details})" * bool(details)
+    return f"Note: {for_the_form(warning['event'])}" + f" ({details})" * bool(details)

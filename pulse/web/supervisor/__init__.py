@@ -33,6 +33,7 @@ async def supervisor(visit: Visiting) -> Response:
             lists=lists if status["events"] is not None else None,
             health=view.health(status, config.settings.supervision.standbys),
             actors=view.actors(status, failovers, config.settings.supervision.standbys, at_us),
+            has_people=bool(config.settings.people),
             may_kill=monitor.may_kill,
             trends=charts.trends(samples, zone),
             timeline=charts.timeline(failovers, zone, at_us),
