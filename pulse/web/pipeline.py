@@ -39,7 +39,9 @@ def pipeline(visit: Visiting, chosen: Annotated[Choices, Depends()]) -> Response
             visit.reader.store, config.rules, (it["id"] for it in page.deals if not it["outcome"]), now_us()
         ),
         deals=deals,
-        has_evidence=any(state not in ("unknown", "unattested") for it in deals for state, _ in it["spiced"].values()),
+        has_evidence=any(
+            state not in ("unknown", "unattested") for it in page.deals for state, _ in board.spiced(it).values()
+        ),
         following=page.following and orjson.dumps(page.following).decode(),
         totals=None if page.totals is None else _by_currency(page.totals),
         totalled=MATCHES_TOTALLED,
