@@ -78,10 +78,11 @@ def money(amount: float | Decimal | str | None, currency: str | None = None, sho
     if amount is None:
         return NOTHING
     exact = Decimal(str(amount))
+    places = 2 if abs(exact) >= 10**6 else 1  # Or a quota of 1,650,000 would read as 1.6M.
     if short and currency:
-        return format_compact_currency(exact, currency, locale=_LOCALE, fraction_digits=1)
+        return format_compact_currency(exact, currency, locale=_LOCALE, fraction_digits=places)
     if short:
-        return format_compact_decimal(exact, locale=_LOCALE, fraction_digits=1)
+        return format_compact_decimal(exact, locale=_LOCALE, fraction_digits=places)
     is_whole = exact == exact.to_integral_value()
     if not currency:
         return format_decimal(exact, "#,##0" if is_whole else "#,##0.00", _LOCALE)

@@ -12,7 +12,7 @@ from pulse.web.rendering import _environment
         (120000, "money('USD')", "$120,000"),
         ("1234.5", "money('EUR')", "€1,234.50"),
         (1234.5, "money", "1,234.50"),
-        (1_260_000, "money('GBP', short=true)", "£1.3M"),
+        (1_260_000, "money('GBP', short=true)", "£1.26M"),
         (0, "money('USD')", "$0"),
         (None, "money('USD')", "–"),
         (1200, "number", "1,200"),
