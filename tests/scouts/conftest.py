@@ -3,28 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.dataverse import Dataverse
-from tests.support.devops import DevOps
 from tests.support.github import GitHub
-from tests.support.graph import Graph
-from tests.support.json_service import SECRETS
-
-
-@pytest.fixture(autouse=True)
-def secrets(monkeypatch):
-    for name, value in SECRETS.items():
-        monkeypatch.setenv(name, value)
-
-
-@pytest.fixture
-def graph():
-    with Graph() as fake:
-        yield fake
-
-
-@pytest.fixture
-def devops():
-    with DevOps() as fake:
-        yield fake
+from tests.support.ring_fixtures import devops, graph, secrets  # noqa: F401
 
 
 @pytest.fixture

@@ -176,7 +176,7 @@ def test_a_scout_spawns_nothing_and_writes_only_its_own(scout):
         assert runner.turn(attempt, Order("sweep", name)).data["error"] == CapDenied.__name__, name
     assert [it["capability"] for it in ring.events("cap_denied", scout)] == list(attempts)
     assert {it.type.rpartition(".")[2] for it in ring.store.read(scout)} == {
-        "run_opened", "run_closed", "escalation", "cap_denied",
+        "run_opened", "run_closed", "escalation", "failure", "cap_denied",
     }  # fmt: skip
     assert [it for stream in (other, "chief-of-staff", "deal") for it in ring.store.read(stream)] == []
 

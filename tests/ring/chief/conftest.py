@@ -5,16 +5,8 @@ from freezegun import freeze_time
 from typer.testing import CliRunner
 
 from pulse.cli import app
-from tests.support.devops import DevOps
 from tests.support.engagement import Office, configured, settings
-from tests.support.graph import Graph
-from tests.support.json_service import SECRETS
-
-
-@pytest.fixture(autouse=True)
-def secrets(monkeypatch):
-    for name, value in SECRETS.items():
-        monkeypatch.setenv(name, value)
+from tests.support.ring_fixtures import devops, graph, secrets  # noqa: F401
 
 
 @pytest.fixture
@@ -27,18 +19,6 @@ def clock():
 @pytest.fixture
 def office(clock):
     return Office()
-
-
-@pytest.fixture
-def graph():
-    with Graph() as fake:
-        yield fake
-
-
-@pytest.fixture
-def devops():
-    with DevOps() as fake:
-        yield fake
 
 
 class Commands:
