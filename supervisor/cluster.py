@@ -39,26 +39,35 @@ def join(namespace: str) -> Iterator[None]:
             tempfile.TemporaryDirectory(prefix="pulse-ray-", dir="/tmp", ignore_cleanup_errors=True)
         )
         stack.callback(ray.shutdown)
-        if address == "local":
-            # With no dashboard, the API server's one job is usage statistics. Even when those are off it asks the
-            # clouds' metadata addresses, and Ray has no switch for that, so the process is not started.
-            with mock.patch("ray._private.node.Node.start_api_server"):
-                ray.init(
-                    address,
-                    namespace=namespace,
-                    include_dashboard=False,
-                    num_cpus=2,
-                    num_gpus=0,
-                    object_store_memory=OBJECT_STORE_BYTES,
-                    logging_level=logging.ERROR,
-                    _temp_dir=folder,
-                )
-        else:
-            try:
+        try:
+            if address == "local":
+                _start_private(namespace, folder)
+            else:
                 ray.init(address, namespace=namespace, logging_level=logging.ERROR)
-            except (ConnectionError, ValueError) as error:
-                raise PulseError(f"Cannot join the Ray cluster at RAY_ADDRESS={address}: {error}") from error
+        except Exception as error:  # Ray raises a bare Exception when its node is slow to start.
+            doing = (
+                "start Ray on this machine" if address == "local" else f"join the Ray cluster at RAY_ADDRESS={address}"
+            )
+            raise PulseError(f"Cannot {doing}: {error}") from error
         yield
+
+
+def _start_private(namespace: str, folder: str) -> None:
+    import ray
+
+    # With no dashboard, the API server's one job is usage statistics. Even when those are off it asks the
+    # clouds' metadata addresses, and Ray has no switch for that, so the process is not started.
+    with mock.patch("ray._private.node.Node.start_api_server"):
+        ray.init(
+            "local",
+            namespace=namespace,
+            include_dashboard=False,
+            num_cpus=2,
+            num_gpus=0,
+            object_store_memory=OBJECT_STORE_BYTES,
+            logging_level=logging.ERROR,
+            _temp_dir=folder,
+        )
 
 
 def refuse_exposed(secret_names: Collection[str]) -> None:

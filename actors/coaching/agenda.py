@@ -138,7 +138,7 @@ def _items(rep: Rep, setting: Setting) -> Iterator[_Item]:
             yield _Item(item, "After your call", since_us, _check(call, setting), in_brief=in_brief)
     for closed in rep.of("gap_closed"):
         if closed.data["is_news"] and closed.key not in rep.covered:
-            yield _Item(closed.key, "Well done", closed.at_us, _closed(closed, deals))
+            yield _Item(closed.key, "Well done", closed.at_us, _closed(closed, rep, deals))
     yield from _cards(rep, setting)
     for notice in rep.of("notice"):
         kind, key, since_us = notice.data["kind"], notice.key, notice.at_us
@@ -236,8 +236,12 @@ def _questions(deal: str, setting: Setting) -> Callable[[set[str]], list[Section
     return lambda _: list(cards.questions(deal, setting.deals)) if _owns(deal, setting) else []
 
 
-def _closed(closed: Entry, deals: Deals) -> Callable[[set[str]], list[Section]]:
-    return lambda _: [cards.closed_section(closed.data, deals)]
+def _closed(closed: Entry, rep: Rep, deals: Deals) -> Callable[[set[str]], list[Section]]:
+    def render(_: set[str]) -> list[Section]:
+        has_reopened = any(it.play == closed.data["play"] and not it.closed_by for it in rep.gaps(deals))
+        return [] if has_reopened else [cards.closed_section(closed.data, deals)]
+
+    return render
 
 
 def _notice(notice: Entry, setting: Setting) -> Callable[[set[str]], list[Section]]:

@@ -123,6 +123,12 @@ def test_a_gap_closes_after_two_calls_in_a_row_or_when_its_clause_passes_and_is_
     ]
 
 
+def test_a_closing_that_waited_is_not_told_once_the_gap_is_open_again(desk):
+    desk.call(0).call(0.01, *EVERYTHING).call(0.02, *EVERYTHING).call(0.03).at(1)
+    assert {it["play"] for it in desk.private("gap_closed")} == set(desk.gaps()) == {"2", "3"}
+    assert not [it for each in desk.headings() for it in each if "closed" in it]
+
+
 def test_gaps_are_ranked_by_what_is_at_stake(desk):
     desk.open("big", amount=90_000)
     desk.call(0, "ask.decision").call(0.1, "ask.pain", "ask.impact", "ask.criticalEvent", deal="big", by_colleagues=[])
