@@ -47,7 +47,7 @@ _MATTERS = (
     ),
     (
         (PORTAL, "Re: Portal release went live", "Thanks, all."),
-        (SPONSOR, "Re: Board summary of the pilot", "A reminder: please send it by tomorrow."),
+        (SPONSOR, "Re: Board summary of the pilot", "A reminder: please send it."),
         (FINANCE, "Budget for the next phase", "It needs your approval by tomorrow."),
         (FIELD, "Field team unhappy with the weekly report", "Two regions have made a complaint."),
         (QUALITY, "Adverse event reports from the portal form", "Could you show how they reach our safety team?"),
@@ -76,7 +76,7 @@ def before_brief(half: int, slot: datetime, many: int) -> Iterator[Mail]:
     """Within nine hours, so that none is from before the brief that came earlier."""
     chance, matters = Random(half), _MATTERS[half]
     for n, (sender, subject, text) in enumerate(matters):
-        at = slot - timedelta(minutes=530 - 42 * n - chance.randrange(20))
+        at = slot - timedelta(minutes=110 - 8 * n - chance.randrange(5))
         yield Mail(at, sender, subject, text, not subject.startswith("Re: "))
     for _ in range(many - len(matters)):
         yield Mail(slot - timedelta(seconds=chance.randrange(900, 32_000)), None, chance.choice(_MAILINGS), "Hello.")

@@ -78,9 +78,9 @@ def ring_day(now: datetime) -> Iterator[Delivery]:
         yield step(slot, _job("daily_brief"))
     read = {"type": kinds.OPEN_BRIEF, "id": short_id("brief", iso(to_us(first)))}
     yield step(first + timedelta(minutes=20), read)
-    yield step(second - timedelta(hours=3), *_from_people())
+    yield step(second - timedelta(minutes=40), *_from_people())
     yield step(second - timedelta(minutes=30), _job("quiet_watch"))
-    yield step(now, _job("ring_tick"))
+    yield step(now, *map(_job, ("sweep_scouts", "backlog_triage", "ring_tick")))
     # Only the supervisor can carry this out, so it waits for Ray.
     yield step(now, {"type": REQUEST, "role": "architect"})
 
@@ -126,6 +126,6 @@ def _work_items(half: int, slot: datetime) -> Iterator[Raw]:
             "kind": "work_item",
             "title": f"{work}: {part}",
             "state": "Active",
-            "owner": owner,
+            "owner": owner if n % 20 else None,
             "pods": [PODS[owner]],
         }

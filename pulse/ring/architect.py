@@ -6,6 +6,7 @@ from actors.agents.seat import onlooker
 from actors.ring.architect.agent import Architect
 from actors.ring.architect.likeness import reuse_matches
 from actors.ring.architect.params import ROLE
+from actors.ring.chief_of_staff.triage import bare
 from ledger.errors import NotFound
 from ledger.times import now_us
 from pulse.asking import agent_named
@@ -35,6 +36,7 @@ def routed(architect: Architect, days: int | None = None) -> list[dict[str, Any]
     adrs = architect.adrs().values()
     return [
         {name: it.data[name] for name in ("signal", "at", "title", "excerpt", "tags", "pods", "why")}
+        | {"matter": bare(it.data["title"])}
         | {"adrs": [adr.id for adr in adrs if it.data["signal"] in adr.text["signals"]]}
         for it in reversed(architect.signals(now_us(), days))
         if it.data["why"] != "reuse"

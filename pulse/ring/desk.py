@@ -4,7 +4,7 @@ from typing import Any
 
 from actors.artifacts import shelf
 from actors.ring.chief_of_staff import backlog, briefing, drafts, kinds, notes, prep, quiet, upkeep
-from actors.ring.chief_of_staff.setting import Setting
+from actors.ring.chief_of_staff.setting import Setting, counted
 from ledger.books import Books
 from ledger.errors import NotFound
 from ledger.times import DAY_US, iso, parse_us
@@ -44,6 +44,7 @@ class Desk:
         said = ("id", "slot", "at", "is_extra", "parts", "held", "lapsed", "counts", "caveats")
         return {it: brief[it] for it in said} | {
             "read": kinds.BRIEF_READ in found,
+            "made_from": _made_from(brief),
             "is_latest": is_latest,
             "signals_since": len(since),
             "unread": [it for it in listed if not it["read"] and it["id"] != brief["id"]],
@@ -130,6 +131,14 @@ class Desk:
 
     def _is_recent(self, at_us: int) -> bool:
         return self._now_us - at_us <= FINISHED_US
+
+
+def _made_from(brief: Shown) -> str:
+    """An empty brief says why, so that it is not taken for a fault."""
+    if not (many := brief["counts"]["signals"]):
+        return "The scouts had brought nothing new."
+    is_empty = not briefing.told_in(brief)
+    return f"From {counted(many, 'new signal')}." + " All of it is old, routine or already told." * is_empty
 
 
 def _an_id(given: str) -> str:

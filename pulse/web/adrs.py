@@ -98,7 +98,6 @@ def _text(visit: Visit) -> dict[str, Any]:
 def _page(visit: Visit, adrs: Adrs, template: str, /, **context: Any) -> Response:
     """A form's `key` makes sending it twice count once."""
     shared = {
-        "zone": visit.reader.config.zone_of(ROLE),
         "key": secrets.token_hex(16),
         "stages": STAGES,
         "routed": architect.routed(adrs.architect, adrs.rules.own.recent_days),

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Container, Mapping
+from datetime import tzinfo
 from functools import cache, partial
 from hashlib import sha256
 from importlib.metadata import version
@@ -15,6 +16,8 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from actors.config import Config
+from actors.ring.chief_of_staff.kinds import ROLE as CHIEF
 from predicates.rules import Rules
 from predicates.standing import BANDS
 from pulse.access.keys import csrf_token
@@ -78,9 +81,9 @@ def render(request: Request, template: str, status: int, context: Mapping[str, A
         "path": request.scope["path"],
         "query": request.query_params,
         "here": here(request),
-        "zone": rules.basis.zone,
         "team_after": {gate.id: gate.to_team for gate in rules.gates},
         "ceiling": partial(_ceiling, rules),
+        "zone": _zone(request),
         "csrf": csrf_token(session) if session else "",
         "once": secrets.token_hex(8),  # By which a form that is sent twice is known.
         "flash": request.app.state.flashes.take(session) if session and not is_refresh(request) else None,
@@ -95,6 +98,12 @@ def render(request: Request, template: str, status: int, context: Mapping[str, A
 def _ceiling(rules: Rules, caps: Container[str]) -> str | None:
     """The highest band that these caps allow. The deal's own may be lower."""
     return min((it.shape.band for it in rules.caps if it.shape.id in caps), key=BANDS.index, default=None)
+
+
+def _zone(request: Request) -> tzinfo:
+    """The ring's pages are on the principal's clock."""
+    config: Config = request.app.state.monitor.minder.reader.config
+    return config.zone_of(CHIEF) if request.scope["path"].split("/")[1] == "ring" else config.rules.basis.zone
 
 
 def _with_query(request: Request, **changes: object) -> str:

@@ -29,7 +29,7 @@ def brief(visit: Visiting, brief: str | None = None) -> Response:
     if (found := desk.brief(brief)) and "prefetch" not in visit.request.headers.get("sec-purpose", ""):
         with suppress(Unavailable):  # It is still worth reading while its writer is away.
             _orders(visit).mark_read(found)
-    return _page(visit, desk, "brief", brief=found, briefs=desk.briefs(), health=desk.health(), **desk.around())
+    return _page(visit, "brief", brief=found, briefs=desk.briefs(), health=desk.health(), **desk.around())
 
 
 @routes.post("/ring/briefs")
@@ -49,16 +49,15 @@ def acknowledge(visit: Visiting) -> Response:
 @routes.get("/ring/prep/{name}")
 @allow("principal")
 def prep(visit: Visiting, name: str) -> Response:
-    desk = _desk(visit)
-    points = (found := desk.prep(name))["talking_points"]
-    return _page(visit, desk, "prep", prep=found, points=points and as_html(points["markdown"]))
+    points = (found := _desk(visit).prep(name))["talking_points"]
+    return _page(visit, "prep", prep=found, points=points and as_html(points["markdown"]))
 
 
 @routes.get("/ring/drafts")
 @allow("principal")
 def drafts(visit: Visiting) -> Response:
     desk = _desk(visit)
-    return _page(visit, desk, "drafts", drafts=desk.drafts(finished=True), statuses=STATUSES, can_send=desk.can_send)
+    return _page(visit, "drafts", drafts=desk.drafts(finished=True), statuses=STATUSES, can_send=desk.can_send)
 
 
 @routes.post("/ring/drafts")
@@ -90,15 +89,14 @@ def answer_draft(visit: Visiting) -> Response:
 @routes.get("/ring/quiet")
 @allow("principal")
 def quiet(visit: Visiting) -> Response:
-    desk = _desk(visit)
-    return _page(visit, desk, "quiet", **desk.quiet())
+    return _page(visit, "quiet", **_desk(visit).quiet())
 
 
 @routes.get("/ring/backlog")
 @allow("principal")
 def backlog(visit: Visiting) -> Response:
     desk = _desk(visit)
-    return _page(visit, desk, "backlog", can_write=desk.can_write_rows, **desk.backlog())
+    return _page(visit, "backlog", can_write=desk.can_write_rows, **desk.backlog())
 
 
 @routes.post("/ring/backlog")
@@ -106,9 +104,9 @@ def backlog(visit: Visiting) -> Response:
 def answer_row(visit: Visiting) -> Response:
     if visit.field("answer") == "queue":
         _orders(visit).queue(visit.field("id"))
-        return visit.done("The row is queued.")
+        return visit.done("The work item is queued.")
     _orders(visit).give(kinds.DROP_ROW, {"id": visit.field("id")})
-    return visit.done("The row is dropped.")
+    return visit.done("The work item is dropped.")
 
 
 def _recipients(typed: str) -> list[str]:
@@ -123,6 +121,6 @@ def _orders(visit: Visit) -> Orders:
     return Orders(visit.reader, visit.sender())
 
 
-def _page(visit: Visit, desk: Desk, template: str, /, **context: Any) -> Response:
-    """Times are on the principal's clock. A form's `key` makes sending it twice count once."""
-    return visit.render(f"ring/{template}.html", zone=desk.setting.zone, key=secrets.token_hex(16), **context)
+def _page(visit: Visit, template: str, /, **context: Any) -> Response:
+    """A form's `key` makes sending it twice count once."""
+    return visit.render(f"ring/{template}.html", key=secrets.token_hex(16), **context)

@@ -36,7 +36,7 @@ def rotate(visit: Visiting) -> Response:
 @allow("principal")
 def clear(visit: Visiting) -> Response:
     run_skill(visit.reader, visit.sender(), ROLE, "correct", {"role": visit.field("role")})
-    return visit.done("Its turns and flags count from nothing again.")
+    return visit.done("Its counts start again from zero.")
 
 
 @routes.post("/ring/rotations/phase")
@@ -46,7 +46,7 @@ def phase(visit: Visiting) -> Response:
         ask(visit.sender(), log.PHASE_PROPOSED, {"to": visit.field("to")})
         return visit.done("Proposed. Nothing happens until you agree to it here.")
     ask(visit.sender(), log.PHASE_ACKED, {"to": visit.field("to"), "ack": visit.field("ack")})
-    return visit.done("The peers are being rotated, one after another.")
+    return visit.done("The agents are being rotated, one after another.")
 
 
 @routes.get("/ring/cost")

@@ -56,6 +56,7 @@ def test_the_rings_day_gives_two_full_briefs_with_no_echo(reader):
     desk = Desk(reader, to_us(NOW))
     morning, evening = (desk.brief(it["id"]) for it in desk.briefs())
     assert (evening["slot"], morning["slot"]) == ("2026-09-18T21:00:00Z", "2026-09-19T11:00:00Z")
+    assert morning["made_from"] == "From 123 new signals."
     assert morning["counts"]["signals"] + evening["counts"]["signals"] == 250
     assert [[len(part["items"]) for part in it["parts"]] for it in (morning, evening)] == [[5, 3, 2, 1]] * 2
     told = {it["title"] for part in evening["parts"] for it in part["items"]}

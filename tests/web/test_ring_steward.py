@@ -1,10 +1,14 @@
 """The principal's pages on rotations, scouts and cost, in Chromium."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from actors.agents.runner import Order
 from actors.ring.steward import log
 from pulse.asking import ask
+from pulse.ring.steward import rotations
 from pulse.scouting import sweep_now
 from tests.support.agents import RING, config_with
 from tests.support.browser import PRIYA, Site, photograph
@@ -19,7 +23,7 @@ def site(tmp_path):
         "From: a@b.example\nDate: Mon, 4 Jan 2027 09:00:00 +0000\nSubject: Plan\n\nHi"
     )
     scouts = f"  scouts: {{enabled: true, signal-scout: true}}\n  sources: {{files: ['{tmp_path}/mail']}}\n"
-    with Site(tmp_path, config_with(RING + scouts)) as served:
+    with Site(tmp_path, config_with(RING.replace("Europe/London", "Asia/Tokyo") + scouts)) as served:
         yield served
 
 
@@ -52,6 +56,8 @@ def test_the_principal_clears_a_peer_rotates_one_and_agrees_to_a_phase(site, bro
     carry_out(site, "chief-of-staff-1", log.STEPS[1:])
     look(page, "ring-rotations")
     told = page.inner_text("#log")
+    opened = datetime.fromisoformat(rotations(site.reader)["rotations"][0]["steps"][0]["at"])
+    assert f"{opened.astimezone(ZoneInfo('Asia/Tokyo')):%Y, %H:%M}" in told
     assert ACK in told and "Chief of staff was rotated" in told and "The old one stays in charge" in told
 
 
@@ -63,7 +69,7 @@ def test_scouts_and_cost_show_what_has_run(site, browse):
     site.host.seats["architect"].runner.turn(spend, Order("think", "k"))
     page = browse(site, PRIYA, "/ring/scouts")
     look(page, "ring-scouts")
-    assert page.locator("#scouts .badge").all_inner_texts() == ["Ready", *["Stopped"] * 4]
+    assert page.locator("#scouts .badge").all_inner_texts() == ["Ready", *["Switched off"] * 4]
     page.get_by_role("link", name="Cost").click()
     look(page, "ring-cost")
     assert page.locator("tbody tr").first.inner_text().split()[:2] == ["Architect", "$1.25"]

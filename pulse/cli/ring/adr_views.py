@@ -1,9 +1,13 @@
 """An ADR in a terminal."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pulse.cli import text
+from pulse.cli.ring.desk import dated
+
+if TYPE_CHECKING:
+    from actors.config import Config
 
 _COMMANDS = {
     "priority": "prioritise {id} --instead-of ADR",
@@ -19,7 +23,7 @@ _PARTS = (
 )  # fmt: skip
 
 
-def show_adr(adr: Mapping[str, Any], as_json: bool, whole: bool = False) -> None:
+def show_adr(config: "Config", adr: Mapping[str, Any], as_json: bool, whole: bool = False) -> None:
     if as_json:
         text.show_json(adr)
         return
@@ -30,7 +34,7 @@ def show_adr(adr: Mapping[str, Any], as_json: bool, whole: bool = False) -> None
             f"{adr['review_stage']}, {adr['status']}, revision {adr['revision']}, {adr['compliance']}{surfaces}"
         ),
     ]
-    for heading, part in _sections(adr, whole):
+    for heading, part in _sections(config, adr, whole):
         lines += ["", text.heading(heading), *(f"  {text.clean(it)}".rstrip() for it in part)] if part else []
     command = f"  pulse ring adr {_COMMANDS[adr['waits_for']].format(id=adr['id'])}" if adr["waits_for"] else ""
     text.show([*lines, *(["", adr["next"] + command] if adr["next"] else [])])
@@ -43,7 +47,7 @@ def match_lines(matches: Iterable[Mapping[str, Any]]) -> list[str]:
     ]
 
 
-def _sections(adr: Mapping[str, Any], whole: bool) -> Iterator[tuple[str, list[str]]]:
+def _sections(config: "Config", adr: Mapping[str, Any], whole: bool) -> Iterator[tuple[str, list[str]]]:
     for name in _PARTS if whole else ():
         yield name.capitalize(), adr[name].splitlines() if isinstance(adr[name], str) else adr[name]
     if whole or adr["review_stage"] == "draft":
@@ -55,7 +59,7 @@ def _sections(adr: Mapping[str, Any], whole: bool) -> Iterator[tuple[str, list[s
     if whole:
         review = adr["adversarial_review"]
         yield "Adversarial review", review["markdown"].splitlines()[2:] if review else []
-        yield "History", [f"{it['at'][:16]}Z  {it['says']}" for it in adr["history"]]
+        yield "History", [f"{dated(config, it['at'])}  {it['says']}" for it in adr["history"]]
 
 
 def _question(it: Mapping[str, Any]) -> str:

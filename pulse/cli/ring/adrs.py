@@ -65,7 +65,7 @@ def write(
         _act("edit", subject, given | {"revision": revision}, as_json)
     else:
         key = tell("propose", given | {"title": subject})
-        show_adr(_adrs().caused_by(key), as_json)
+        show_adr((adrs := _adrs()).architect.config, adrs.caused_by(key), as_json)
 
 
 @adr.command("list")
@@ -89,7 +89,7 @@ def listed(
 @adr.command()
 def show(its_id: Id, as_json: Json = False) -> None:
     """Show an ADR, with its checklists, the adversarial review and its history."""
-    show_adr(_adrs().one(its_id), as_json, whole=True)
+    show_adr((adrs := _adrs()).architect.config, adrs.one(its_id), as_json, whole=True)
 
 
 @adr.command()
@@ -199,7 +199,7 @@ def _act(kind: str, its_id: str, data: dict[str, Any], as_json: bool) -> None:
     # Under `pulse serve` the check runs in a process of its own, and the next command of a script depends on it.
     while (after := Adrs(reader).one(its_id))["waits_for"] == "check" and time.monotonic() < until_s:
         time.sleep(0.25)
-    show_adr(after, as_json)
+    show_adr(reader.config, after, as_json)
 
 
 def _adrs() -> "Adrs":

@@ -10,6 +10,7 @@ from ledger.errors import NotFound, PulseError
 from ledger.times import now_us
 from pulse.cli import text
 from pulse.cli.ring.adrs import Note, adr, tell
+from pulse.cli.ring.desk import dated
 from pulse.cli.shared import Encoding, Json, open_reader
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ def capture(
     from pulse.ring.architect import decisions
 
     key = tell("decision", {"title": title, "note": note, "by": by, "pods": pods})
-    _show_decisions([it for it in decisions(_architect()) if it["cause"] == key], as_json)
+    architect = _architect()
+    _show_decisions(architect, [it for it in decisions(architect) if it["cause"] == key], as_json)
 
 
 @adr.command("decisions")
@@ -40,7 +42,7 @@ def list_decisions(as_json: Json = False) -> None:
     """List the captured technical decisions."""
     from pulse.ring.architect import decisions
 
-    _show_decisions(decisions(_architect()), as_json)
+    _show_decisions(architect := _architect(), decisions(architect), as_json)
 
 
 @adr.command()
@@ -48,9 +50,16 @@ def signals(as_json: Json = False) -> None:
     """List the signals that the chief of staff has routed to the architect."""
     from pulse.ring.architect import routed
 
-    found = routed(_architect())
+    found = routed(architect := _architect())
     rows = [
-        (it["signal"], it["at"][:10], it["why"], text.shorten(it["title"], 60), " ".join(it["adrs"])) for it in found
+        (
+            it["signal"],
+            dated(architect.config, it["at"]),
+            it["why"],
+            text.shorten(it["title"], 60),
+            " ".join(it["adrs"]),
+        )
+        for it in found
     ]
     _give(found, text.table(("Signal", "Routed", "Why", "Title", "ADRs"), rows) if rows else ["None."], as_json)
 
@@ -89,8 +98,10 @@ def show(case: Case, as_json: Json = False) -> None:
 @diagnose.command("list")
 def list_cases(as_json: Json = False) -> None:
     """List the cases."""
-    found = [*_architect().cases().values()][::-1]
-    rows = [(it["id"], it["at"][:10], it["status"], text.shorten(it["symptom"], 80)) for it in found]
+    found = [*(architect := _architect()).cases().values()][::-1]
+    rows = [
+        (it["id"], dated(architect.config, it["at"]), it["status"], text.shorten(it["symptom"], 80)) for it in found
+    ]
     _give(found, text.table(("Case", "Opened", "Status", "Symptom"), rows) if rows else ["No cases."], as_json)
 
 
@@ -140,8 +151,11 @@ def plan(
     _give(shown, lines, as_json)
 
 
-def _show_decisions(found: list[dict[str, Any]], as_json: bool) -> None:
-    rows = [(it["id"], it["at"][:10], text.shorten(it["title"], 70), it["by"], _trouble(it)) for it in found]
+def _show_decisions(architect: "Architect", found: list[dict[str, Any]], as_json: bool) -> None:
+    rows = [
+        (it["id"], dated(architect.config, it["at"]), text.shorten(it["title"], 70), it["by"], _trouble(it))
+        for it in found
+    ]
     _give(found, text.table(("Id", "Captured", "Decision", "By", "Trouble"), rows) if rows else ["None."], as_json)
 
 

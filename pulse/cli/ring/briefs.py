@@ -74,9 +74,9 @@ def quiet(as_json: Json = False) -> None:
         (
             it["name"],
             it["weight"],
-            "QUIET" if it["is_quiet"] else "",
+            "QUIET" if it["is_quiet"] else "in touch" if it["last"] else "not heard yet",
             it["last"] and when(desk, it["last"]["at"]),
-            it["says"],
+            it["says"] if it["last"] or it["silent_days"] else "",
         )
         for it in shown["people"]
     ]
@@ -87,7 +87,7 @@ def quiet(as_json: Json = False) -> None:
 
 def _brief(desk: "Desk", shown: dict[str, Any]) -> Iterator[str]:
     yield text.heading(f"Brief for {when(desk, shown['slot'])}")
-    yield f"From {text.count(shown['counts']['signals'], 'new signal')}."
+    yield shown["made_from"]
     yield from shown["caveats"]
     for part in shown["parts"]:
         yield from ("", text.heading(part["heading"]), *(() if part["items"] else ["  Nothing new."]))

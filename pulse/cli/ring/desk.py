@@ -8,6 +8,7 @@ from pulse.cli import text
 from pulse.cli.shared import open_reader, start
 
 if TYPE_CHECKING:
+    from actors.config import Config
     from pulse.ring.desk import Desk
     from pulse.ring.orders import Orders
 
@@ -40,3 +41,11 @@ def when(desk: "Desk", moment: str) -> str:
     from ledger.times import parse_us
 
     return desk.setting.said(parse_us(moment))
+
+
+def dated(config: "Config", moment: str) -> str:
+    """On the principal's clock and with its year, for lists that go far back."""
+    from actors.ring.chief_of_staff.kinds import ROLE
+    from ledger.times import from_us, parse_us
+
+    return f"{from_us(parse_us(moment)).astimezone(config.zone_of(ROLE)):%F %H:%M}"

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from pulse.cli import text
+from pulse.cli.ring.desk import dated
 from pulse.cli.shared import Json, open_reader, start
 
 
@@ -41,7 +42,7 @@ def scouts(as_json: Json = False) -> None:
     rows = [
         (
             it["scout"],
-            it["last_run"]["opened"][:16].replace("T", " ") if it["last_run"] else "never",
+            dated(reader.config, it["last_run"]["opened"]) if it["last_run"] else "never",
             it["signals_24_hours"],
             f"${it['usd_utc_day']:.2f} of ${it['limits']['usd_per_utc_day']:.2f}",
             f"${it['usd_24_hours']:.2f} of ${it['limits']['usd_per_24_hours']:.2f}",
@@ -49,12 +50,12 @@ def scouts(as_json: Json = False) -> None:
         )
         for it in found
     ]
-    heads = ("Scout", "Last sweep (UTC)", "Signals, 24 h", "Spent today", "Spent, 24 h", "State")
+    heads = ("Scout", "Last sweep", "Signals, 24 h", "Spent, UTC day", "Spent, 24 h", "State")
     text.show([*text.table(heads, rows), *_unread(found)])
 
 
 def _unread(found: list[dict[str, Any]]) -> list[str]:
-    return [f"Not read, of {unit['label']}: {why}" for it in found for unit in it["units"] for why in unit["unread"]]
+    return [f"Not read ({unit['label']}): {why}" for it in found for unit in it["units"] for why in unit["unread"]]
 
 
 COMMANDS = (sweep, scouts)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from pulse.cli import text
+from pulse.cli.ring.desk import dated
 from pulse.cli.shared import Json, open_reader, start
 
 Peer = Annotated[str, typer.Argument(metavar="ROLE", help="Such as chief-of-staff or architect.")]
@@ -16,14 +17,17 @@ def rotations(as_json: Json = False) -> None:
     """Show each peer's signals, and the rotation log."""
     from pulse.ring import steward
 
-    shown = steward.rotations(open_reader())
+    shown = steward.rotations(reader := open_reader())
     if as_json:
         return text.show_json(shown)
     peers = [
         (it["role"], it["colour"], f"{it['turns']} of {it['turn_limit']}", it["drift"], it["hints"])
         for it in shown["peers"]
     ]
-    log = [(it["id"], it["steps"][0]["at"], ", ".join(it["why"]), _ending(it)) for it in shown["rotations"]]
+    log = [
+        (it["id"], dated(reader.config, it["steps"][0]["at"]), ", ".join(it["why"]), _ending(it))
+        for it in shown["rotations"]
+    ]
     return text.show(
         [
             f"Phase: {shown['phase']}",
@@ -94,7 +98,9 @@ def cost(days: Annotated[int, typer.Option(min=1, max=366, help="How far back.")
     if as_json:
         return text.show_json(found)
     rows = [(it["day"], it["role"], f"{it['usd']:.4f}", f"{it['tokens']:,}") for it in found if it["usd"]]
-    return text.show(text.table(("Day", "Agent", "USD", "Tokens"), rows, ("USD", "Tokens")) if rows else ["No cost."])
+    return text.show(
+        text.table(("Day", "Agent", "USD", "Tokens"), rows, ("USD", "Tokens")) if rows else ["Nothing has been spent."]
+    )
 
 
 _OPENED = "The rotation is in the log. The supervisor of `pulse serve` carries it out: see `pulse ring rotations`."

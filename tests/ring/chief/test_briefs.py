@@ -178,3 +178,8 @@ def test_the_headings_and_sizes_are_data(office):
     office.hear(signal("One", weight=4), signal("Two"))
     news = office.brief()["parts"][0]
     assert (news["heading"], [it["title"] for it in news["items"]]) == ("News", ["One"])
+
+
+def test_an_empty_brief_says_why(office):
+    office.hear(signal("Old news", at="2020-01-01T00:00:00Z"))
+    assert office.brief()["made_from"] == "From 1 new signal. All of it is old, routine or already told."
