@@ -296,7 +296,7 @@ class Store:
         with transaction(self.engine) as connection:
             return {scope: length for scope, length in connection.execute(query)}  # noqa: C416
 
-    def chain_faults(self, stream: str) -> Iterator[str]:
+    def chain_faults(self, stream: str, only: Collection[int] | None = None) -> Iterator[str]:
         """Safe while writers append: each partition is checked up to the head that was read first."""
         vouched: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
         for erasure in self.read(WORKSPACE_STREAM, [f"{RESERVED}erasure"]):
@@ -305,7 +305,8 @@ class Store:
                     [] if erasure.redacted else orjson.loads(erasure.body or "")["rows"]
                 ):
                     vouched[of, partition][position] = voucher
-        for partition, head in sorted(self.heads(stream).items()):
+        heads = {it: head for it, head in self.heads(stream).items() if only is None or it in only}
+        for partition, head in sorted(heads.items()):
             within = sa.and_(events.c.stream == stream, events.c.partition == partition)
             rows = self._stream(
                 events.select().where(within, events.c.position <= head.position).order_by(events.c.position)
@@ -314,6 +315,7 @@ class Store:
                 yield f"{stream} partition {partition}: {fault}"
         beyond = sa.select(leases.c.partition).where(
             leases.c.stream == stream,
+            leases.c.partition.in_(heads),
             sa.exists().where(
                 events.c.stream == stream,
                 events.c.partition == leases.c.partition,
