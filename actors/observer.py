@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import orjson
-import structlog
 
 from actors import findings
 from actors.batches import Batch, Receipt
@@ -15,6 +14,7 @@ from actors.reviews import agenda, review_of
 from actors.stored_deals import Recorded, recorded
 from actors.world import WORLD_TYPES, sources_at, world_at
 from ledger.events import DEAL_STREAM, OBSERVER_STREAM, Event, make_event
+from ledger.logs import log
 from ledger.record.facts import NOTHING_KNOWN, World
 from ledger.record.world import top_tenth_from
 from ledger.store import Store
@@ -27,7 +27,6 @@ ROLE = "observer"
 _REVIEWS_AT_ONCE = 25
 _FINDINGS_AT_ONCE = 1_000
 Progress = Callable[[int, int], None]
-log = structlog.get_logger()
 
 
 @dataclass

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-import structlog
-
 from actors.announce import Announcer
 from actors.batches import Batch, Results
 from actors.board.upkeep import Derived, Upkeep
@@ -18,6 +16,7 @@ from actors.writer import Writer
 from ledger import cache
 from ledger.errors import Unavailable
 from ledger.events import DEAL_STREAM, Entry, canonical, to_entry
+from ledger.logs import log
 from ledger.record.facts import NOTHING_KNOWN, World
 from ledger.store import Store
 from predicates.replay import replay
@@ -30,7 +29,6 @@ IDLE_AFTER_US = 15 * 60 * 1_000_000
 _EVENTS_A_STEP = 300
 _REVIEWS_A_STEP = 10
 _WORLD_KEPT_US = 5_000_000
-log = structlog.get_logger()
 
 
 class Shard:

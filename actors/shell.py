@@ -8,8 +8,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-import structlog
-
 from actors.agents.seat import Seat, onlooker, open_state_of
 from actors.batches import Batch, Lane, Results
 from actors.coaching.shard import CoachShard
@@ -17,7 +15,7 @@ from actors.config import Config
 from actors.shard import Shard
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import COACHING_STREAM, DEAL_STREAM
-from ledger.logs import configure_logs
+from ledger.logs import configure_logs, log
 from ledger.store import Store
 from ledger.times import now_us
 
@@ -31,7 +29,6 @@ FEW_RECORDS = FEW_EVENTS = 100
 SWEEP_AFTER_S = 5
 AnyShard = Shard | CoachShard | Seat
 _SHARDS: dict[str, type[Shard | CoachShard]] = {DEAL_STREAM: Shard, COACHING_STREAM: CoachShard}
-log = structlog.get_logger()
 
 
 def role_of(stream: str) -> str:

@@ -5,18 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol
 
-import structlog
-
 from actors.announce import Announcer
 from actors.batches import Batch, Receipt, Results, keys_by_scope
 from actors.memory import REDACTED, Memory, Scope, State
 from actors.redaction import redact
 from ledger.errors import PulseError, TooLarge, Unavailable
 from ledger.events import DOCUMENTS, Arrival, Entry, Event, Stored, is_history, to_entry
+from ledger.logs import log
 from roles.handle import Handle
 
 _LETHAL = "it killed or hung the writers that tried it"
-log = structlog.get_logger()
 
 
 class Behaviour(Protocol[State]):

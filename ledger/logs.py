@@ -1,17 +1,39 @@
 """One logging setup for every process: to stderr, readable on a terminal and JSON elsewhere."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
-import structlog
-from structlog.typing import EventDict
-
+EventDict = MutableMapping[str, Any]
 _overheard: ContextVar[list[EventDict] | None] = ContextVar("overheard", default=None)
 
 
+class _Log:
+    """Importing structlog is a tenth of a short command, and most of those log nothing."""
+
+    readable: bool | None = None  # Until it has been put in force.
+
+    def __getattr__(self, level: str) -> Any:
+        import structlog
+
+        if self.readable is not None:
+            _configure(self.readable)
+            self.readable = None
+        return getattr(structlog.get_logger(), level)
+
+
+log = _Log()
+
+
 def configure_logs(readable: bool) -> None:
+    log.readable = readable
+
+
+def _configure(readable: bool) -> None:
+    import structlog
+
     # Plain tracebacks: richer ones print local variables, which hold people's words.
     console = structlog.dev.ConsoleRenderer(
         colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
@@ -38,6 +60,8 @@ def warnings_kept() -> Iterator[list[EventDict]]:
 
 
 def _divert(_: object, level: str, event: EventDict) -> EventDict:
+    import structlog
+
     if level == "warning" and (kept := _overheard.get()) is not None:
         kept.append(event)
         raise structlog.DropEvent

@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-import structlog
-
 from actors.batches import Batch, Receipt
 from actors.changes import successor
 from actors.config import Config, recorded_texts
 from ledger.errors import PulseError, Unavailable
+from ledger.logs import log
 from pulse.reading import Reader
 from pulse.workspace import Workspace
 from supervisor.agents import Agents, Silent, Superseded
@@ -19,7 +18,6 @@ from supervisor.router import Router
 WATCH_S = 0.5
 # Files must have stood still this long, so that an edit over several of them is taken as one.
 SETTLE_S = 1
-log = structlog.get_logger()
 
 
 class Minder:

@@ -14,12 +14,12 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 import httpx
-import structlog
 import uvicorn
 import uvloop
 
 from actors.config import Config
 from ledger.errors import PulseError
+from ledger.logs import log
 from ledger.store import SERVE, Store
 from pulse.access.viewers import API, COMMANDS
 from pulse.reading import Reader
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 HANDOVER_S = 60
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-log = structlog.get_logger()
 
 
 def serve(

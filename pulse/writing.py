@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Protocol
 
-import structlog
 from filelock import FileLock, Timeout
 
 from actors.agents.errand import run_errand
@@ -22,6 +21,7 @@ from actors.shard import Shard
 from ledger import outbox
 from ledger.errors import PulseError
 from ledger.events import COACHING_STREAM, DEAL_STREAM, PARTITIONS, WORKSPACE_STREAM
+from ledger.logs import log
 from ledger.store import Store, serving_run
 from ledger.times import now_us
 from pulse.reading import Reader
@@ -38,7 +38,6 @@ _EVER_US = 2**62
 _LEFT_WAITING = (
     "not everything has gone out. The rest waits in `pulse outbox` for `pulse serve`, or a command that writes"
 )
-log = structlog.get_logger()
 
 
 class Sender(Protocol):

@@ -4,18 +4,16 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import AbstractContextManager
 from hashlib import sha256
 
-import structlog
 from sqlalchemy import Connection
 
 from ledger import cache, erasure, tallies
 from ledger.books import Books
 from ledger.errors import Fenced, PulseError
 from ledger.events import CAP_DENIED, DEAD_LETTER, RESERVED, Event, Stored, make_event, partition_of, stream_of
+from ledger.logs import log
 from ledger.store import Append, Lease, Message, Store
 from ledger.tombstones import Tombstones
 from roles.brief import RECORDS, RUN_TYPES, RUNS, Brief
-
-log = structlog.get_logger()
 
 
 class CapDenied(PulseError):

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import ray
-import structlog
 
 from actors import deal_health, keeper
 from actors.batches import Batch, Lane, Results
@@ -19,7 +18,7 @@ from actors.ring.steward import ROLE as STEWARD
 from actors.shell import Report, role_of
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import WORKSPACE_STREAM
-from ledger.logs import configure_logs
+from ledger.logs import configure_logs, log
 from ledger.store import Store, serving_run
 from supervisor.crew import SHARD, Crew
 from supervisor.errands import observe, spawn
@@ -29,7 +28,6 @@ from supervisor.rotation import Conductor
 from supervisor.run import Run
 
 ATTEND_S = 0.5
-log = structlog.get_logger()
 
 
 class Supervisor:

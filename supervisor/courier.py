@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import structlog
-
 from actors.keeper import Keeper
 from ledger import outbox
+from ledger.logs import log
 from ledger.outbox import Row
 from skills.deliver.outcome import Outcome
 
@@ -15,7 +14,6 @@ MAX_ATTEMPTS = 16
 FIRST_BACKOFF_S = 2
 MAX_BACKOFF_S = 3_600
 MAX_DRAIN_WAIT_S = 5
-log = structlog.get_logger()
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import ray
-import structlog
 from ray.exceptions import RayError
 
 from actors.batches import Lane
 from actors.config import Config
 from actors.shell import TICK_S, Assignment, Report, Shell, role_of
 from ledger.errors import Unavailable
+from ledger.logs import log
 from ledger.times import now_us
 from supervisor.failovers import Failovers, Loss
 from supervisor.plan import Assign, End, Escalate, Seen, Spawn, assignments, reconcile
@@ -31,7 +31,6 @@ TAKEOVER_WAIT_S = 30
 SPAWN_AFTER_TAKEOVER_S = 0.3
 HUNG = "it hung"
 _CHANGING = ("deals_in_memory", "records_behind", "followed")  # Of a report, while its lease stays the same.
-log = structlog.get_logger()
 
 
 @dataclass

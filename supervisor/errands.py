@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 import ray
-import structlog
 from ray.exceptions import RayError
 
 from actors.agents import runs
@@ -17,7 +16,7 @@ from actors.config import Config
 from actors.keeper import Keeper
 from actors.observer import ROLE, Observer
 from ledger.errors import PulseError, Unavailable
-from ledger.logs import configure_logs
+from ledger.logs import configure_logs, log
 from ledger.store import Store
 from ledger.times import now_us
 from supervisor.agents import Agents
@@ -26,7 +25,6 @@ from supervisor.run import Run, last_line
 
 T = TypeVar("T")
 Work = Callable[[Store, Config, Send], T]
-log = structlog.get_logger()
 
 
 def observe(run: Run, supervisor: Any, keeper: Keeper) -> None:

@@ -6,7 +6,6 @@ from functools import partial
 
 import httpx
 import orjson
-import structlog
 
 from actors import deal_health
 from actors.announce import DRAFTS, JOBS, SLACK, SLACK_HEARD, SLACK_RESPONSES, effect_of, spawner_of
@@ -15,6 +14,7 @@ from actors.jobs import JOB_OF, Jobs
 from actors.keeper import Keeper
 from ledger import outbox
 from ledger.errors import Fenced, PulseError, Unavailable
+from ledger.logs import log
 from ledger.outbox import Row
 from ledger.store import Store
 from ledger.times import now_us
@@ -25,7 +25,6 @@ from supervisor.effects import Spawn, agents_destinations
 from supervisor.schedule import Scheduler
 
 POLL_S = 0.5
-log = structlog.get_logger()
 
 
 def take_office(store: Store, config: Config) -> Keeper:

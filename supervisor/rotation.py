@@ -3,7 +3,6 @@
 from typing import Any
 
 import ray
-import structlog
 from ray.exceptions import GetTimeoutError, RayError
 
 from actors.agents import Fact
@@ -15,11 +14,11 @@ from actors.ring.steward import ROLE as STEWARD
 from actors.ring.steward import log
 from ledger.errors import PulseError, Unavailable
 from ledger.events import to_entry
+from ledger.logs import log as logger
 from ledger.times import now_us
 from supervisor.crew import Crew, Posted
 
 ANSWER_S = 60
-logger = structlog.get_logger()
 
 
 class Conductor:

@@ -5,7 +5,7 @@ import freezegun
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ledger.logs import configure_logs
+from ledger.logs import configure_logs, log
 from ledger.store import Store
 from tests.support.commands import Pulse, need
 from tests.support.crm import Desk
@@ -17,6 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 configure_logs(readable=False)
+log.bind()  # In force before any test captures the logs.
 for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:  # No test may spend a developer's money.
     del os.environ[name]
 freezegun.configure(extend_ignore_list=["_pytest", "xdist", "execnet"])

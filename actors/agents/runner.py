@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-import structlog
-
 from actors.agents import runs
 from actors.agents.agent import Fact, Turn
 from actors.agents.pen import Pen, event_of
@@ -15,13 +13,13 @@ from actors.batches import Batch, Receipt
 from actors.config import Config
 from ledger.errors import PulseError, Unavailable
 from ledger.events import RESERVED, Event
+from ledger.logs import log
 from ledger.store import Store
 from ledger.times import DAY_US
 from roles.handle import Handle
 
 MAX_TRIES = 3
 Send = Callable[[Batch], Receipt]
-log = structlog.get_logger()
 
 
 class Order(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import orjson
-import structlog
 
 from actors.announce import DRAFTS
 from actors.artifacts.drafter import Drafter, Later, Order, shared_handle
 from actors.config import Config
 from ledger.errors import Fenced, PulseError, Unavailable
 from ledger.events import DEAL_STREAM, RESERVED, Entry, make_event, to_entry
+from ledger.logs import log
 from ledger.outbox import Row
 from ledger.record.facts import NOTHING_KNOWN
 from ledger.record.history import COURSE
@@ -26,7 +26,6 @@ from skills.deliver.outcome import Outcome
 # A new watcher looks this far back, so it needs no cursor: what it finds again has been queued under the same key.
 LOOKBACK_US = DAY_US
 PATIENT_ATTEMPTS = 8
-log = structlog.get_logger()
 
 
 def fallen_due(rules: Rules, entries: Sequence[Entry], new: Sequence[bool], now_us: int) -> tuple[set[str], int]:

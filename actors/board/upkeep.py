@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import structlog
-
 from actors.board.deriving import row_of
 from actors.board.outlook import Outlook, outlook_at, rules_digest
 from actors.config import Config
@@ -14,6 +12,7 @@ from ledger.board import rows
 from ledger.board.queries import ALL, reading
 from ledger.board.rows import Mark, Row
 from ledger.events import DEAL_STREAM, RESERVED, WORKSPACE_STREAM, Entry, partition_of
+from ledger.logs import log
 from ledger.record.shelf_life import NEVER_US
 from ledger.store import Head, Store
 from predicates.replay import Snapshot, replay
@@ -24,7 +23,6 @@ _RENEWED_A_STEP = 40
 # With more deals waiting than this, every partition has some.
 _MANY_WAITING = 1_000
 _OUTLOOK_KEPT_US = 500_000
-log = structlog.get_logger()
 
 
 class Derived(NamedTuple):

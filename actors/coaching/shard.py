@@ -7,8 +7,6 @@ from hashlib import sha256
 from itertools import count, islice
 from typing import Any
 
-import structlog
-
 from actors.announce import Announcer
 from actors.batches import Batch, Results, receipt_of
 from actors.coaching import ROLE, agenda, cards
@@ -34,6 +32,7 @@ from ledger.events import (
     rep_scope,
     to_entry,
 )
+from ledger.logs import log
 from ledger.record.crm import owner_of
 from ledger.store import Store
 from roles.handle import CapDenied, Handle
@@ -46,7 +45,6 @@ _CURSOR_EVERY_US = 600_000_000
 _CURSOR_AFTER_POSITIONS = 500
 # A call's adherence can arrive a moment before the call is on its deal.
 _AWAIT_CALL_US, _AWAIT_CALL_FOR_US = 1_000_000, 600_000_000
-log = structlog.get_logger()
 
 
 @dataclass(frozen=True)

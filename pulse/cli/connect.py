@@ -27,8 +27,7 @@ def sync(
     as_json: Json = False,
 ) -> None:
     """Read what is new from the connections now. `pulse serve` does this by itself."""
-    import structlog
-
+    from ledger.logs import log
     from pulse.sources.connections import named, open_source
     from pulse.sources.sync import Sync
     from pulse.writing import running_serve, writing
@@ -55,7 +54,7 @@ def sync(
     failed = {name: it["error"] for name, it in results.items() if "error" in it}
     if for_serve:
         for name, cause in failed.items():
-            structlog.get_logger().warning("sync_failed", connection=name, cause=cause)
+            log.warning("sync_failed", connection=name, cause=cause)
         return
     if as_json:
         text.show_json(results)

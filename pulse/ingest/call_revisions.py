@@ -4,11 +4,10 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-import structlog
-
 from actors.config import Config
 from ledger.errors import InvalidInput, Problem
 from ledger.events import DOCUMENTS, Entry
+from ledger.logs import log
 from ledger.times import from_us
 from pulse.ingest.call_setting import call_moment_us, check_past, findings, place_call, sellers_on
 from pulse.ingest.job import Job, Options
@@ -16,8 +15,6 @@ from pulse.ingest.stored_calls import StoredCall, heard_before, stored_call
 from skills.files.call_events import Call, call_events
 from skills.files.sides import Sellers, speakers_named
 from skills.files.transcript import Transcript, read_transcript
-
-log = structlog.get_logger()
 
 
 def put_call(

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem
+from ledger.logs import log
 from ledger.times import iso
 from pulse.ingest.job import Job
 from pulse.ingest.kept_tables import Table, keep, read_kept, warn_of
@@ -12,8 +11,6 @@ from pulse.ingest.known_deals import KnownDeals
 from skills.files.crm_companies import Company, Directory, enriched, read_companies
 from skills.files.export_events import COMPANIES_SOURCE, fingerprint
 from skills.files.export_rows import state
-
-log = structlog.get_logger()
 
 
 def keep_companies(tables: Sequence[Table], job: Job) -> bool:

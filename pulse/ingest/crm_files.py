@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem
+from ledger.logs import log
 from pulse.ingest.column_maps import kept_maps, unknown_layout
 from pulse.ingest.companies import enrich, keep_companies
 from pulse.ingest.exports import Snapshots
@@ -18,8 +17,6 @@ from skills.files.crm_columns import UnknownLayout, find_layout
 from skills.files.crm_names import Kind
 from skills.files.crm_salesforce import joined, worth_reading
 from skills.files.table import TableText
-
-log = structlog.get_logger()
 
 
 def crm_tables(data: bytes, file: str, encoding: str | None) -> list[TableText]:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem
 from ledger.events import EXPORT_SOURCE
+from ledger.logs import log
 from ledger.times import iso
 from pulse.ingest.job import Job
 from pulse.ingest.kept_tables import Table, keep, read_kept, warn_of
@@ -15,8 +14,6 @@ from pulse.ingest.known_deals import KnownDeals
 from skills.files.crm_export import Export, read_export
 from skills.files.export_events import change, fingerprint, move_event, unmapped
 from skills.files.export_rows import Row, identified, joined_parts, rows_of, sound_moves, state
-
-log = structlog.get_logger()
 
 
 class Snapshots:

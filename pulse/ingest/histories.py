@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem
+from ledger.logs import log
 from ledger.record.crm import is_sighting
 from pulse.ingest.job import Job
 from pulse.ingest.kept_tables import Table, keep
@@ -14,8 +13,6 @@ from skills.files.crm_history import read_history
 from skills.files.crm_identity import name_id, namesakes
 from skills.files.export_events import HISTORY_SOURCE, fingerprint, unmapped
 from skills.files.export_rows import Row, state
-
-log = structlog.get_logger()
 
 
 def read_moves(tables: Sequence[Table], job: Job, known: KnownDeals) -> list[Row]:

@@ -7,11 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-import structlog
-
 from actors.stored_deals import entries_of
 from ledger.errors import NotFound
 from ledger.events import Entry, to_entry
+from ledger.logs import log
 from pulse.ingest.inbox import Inbox
 from pulse.reading import Reader
 from skills.files.event_lines import Reading
@@ -72,7 +71,7 @@ class Job:
         try:
             self.reader.entries(deal)
         except NotFound as unknown:
-            structlog.get_logger().warning(f"this {what} starts a new deal", note=str(unknown))
+            log.warning(f"this {what} starts a new deal", note=str(unknown))
 
     def forget_since(self, lines: int) -> None:
         """Takes back what was read after that many lines."""

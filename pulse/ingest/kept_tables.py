@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem, TooLarge
 from ledger.events import WORKSPACE_STREAM, Entry, Event, Stored, to_entry
+from ledger.logs import log
 from ledger.times import DAY_US, iso
 from predicates.files import EditableFile
 from pulse.ingest.job import Job
@@ -18,7 +17,6 @@ from skills.files.date_cells import DateOrder
 
 Read = TypeVar("Read")
 _SHOWN_NOTES = 3
-log = structlog.get_logger()
 
 
 class Table(NamedTuple):

@@ -5,16 +5,15 @@ from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
-import structlog
 from pydantic import TypeAdapter
 
 from actors.directory import Clues
+from ledger.logs import log
 from pulse.ingest.job import Job
 from skills.calendar.events import OnDeal, Origin, called_off, meeting_events
 from skills.calendar.meeting import Attendee, Meeting, Series
 
 FILE_SOURCE = "calendar"
-log = structlog.get_logger()
 
 
 def read_diary(text: str, file: str, job: Job) -> None:

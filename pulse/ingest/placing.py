@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-import structlog
 from pydantic import ValidationError
 
 from actors.batches import Batch
 from actors.directory import Clues
 from ledger.errors import InvalidInput, NotFound, PulseError, did_you_mean
 from ledger.intake import admit
+from ledger.logs import log
 from ledger.record.history import CRM
 from ledger.times import iso
 from pulse.ingest import calls, envelopes, meetings
@@ -21,8 +21,6 @@ from pulse.loading import OPERATOR, Loaded, load
 from pulse.writing import Sender
 from skills.files.transcript import read_transcript
 from skills.services.source import Page
-
-log = structlog.get_logger()
 
 
 def listed(job: Job) -> list[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """Imports SPICED records as Level 1 values, which are unattested and never override evidence."""
 
-import structlog
-
+from ledger.logs import log
 from ledger.times import iso
 from pulse.ingest.job import Job
 from pulse.ingest.kept_tables import warn_of
@@ -10,7 +9,6 @@ from skills.files.export_events import fingerprint
 from skills.files.spiced_records import read_records
 
 SOURCE = "spiced-import"
-log = structlog.get_logger()
 
 
 def read_spiced(text: str, file: str, job: Job) -> None:

@@ -6,10 +6,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-import structlog
 from fastapi import Request, Response
 
 from ledger.errors import InvalidInput, Problem
+from ledger.logs import log
 from pulse.reading import Reader
 from pulse.sources.hooks import body_of
 from pulse.writing import Sender
@@ -24,7 +24,6 @@ WATCH_S = 0.25
 RECONNECT_S = 30
 # Each tap may wait a moment for its commit, and must not wait for a thread as well.
 THREADS = 64
-log = structlog.get_logger()
 
 
 class Door:

@@ -5,7 +5,6 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-import structlog
 from slack_bolt import Ack, App
 from slack_bolt.authorization import AuthorizeResult
 
@@ -13,6 +12,7 @@ from actors.announce import SLACK_HEARD, key_of
 from ledger import outbox
 from ledger.errors import Unavailable
 from ledger.events import canonical
+from ledger.logs import log
 from ledger.times import now_us
 from pulse.reading import Reader
 from pulse.slack.heard import Heard
@@ -24,7 +24,6 @@ from skills.slack.settings import SlackSettings
 TAP_WAIT_S = 1.5
 POLL_S = 1
 _TYPED = (None, "thread_broadcast", "file_share")
-log = structlog.get_logger()
 
 
 class Listener:

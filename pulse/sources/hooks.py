@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-import structlog
 from fastapi import Request
 
 from ledger.errors import PulseError, TooLarge
+from ledger.logs import log
 from ledger.times import now_us
 from pulse.reloading import Minder, ThroughRouter
 from pulse.sources.connections import open_source
@@ -21,7 +21,6 @@ from skills.services.source import Forged, Hook, Listener, Page
 
 PREFIX = "/v1/hooks/"
 MAX_HOOK_BYTES = 5 * 2**20
-log = structlog.get_logger()
 
 
 class _Turns:

@@ -8,8 +8,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 
-import structlog
-
+from ledger.logs import log
 from pulse.reading import Reader
 from pulse.workspace import Workspace
 from skills.services.settings import Polled
@@ -17,7 +16,6 @@ from skills.services.settings import Polled
 TICK_S = 0.25
 # Any beyond these are found by the poll itself.
 MAX_CUES = 1_000
-log = structlog.get_logger()
 
 
 class Poller:

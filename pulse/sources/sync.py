@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
-import structlog
-
 from actors.batches import Batch
 from actors.deal_health import ROLE
 from ledger.errors import InvalidInput, PulseError
 from ledger.intake import admit
+from ledger.logs import log
 from ledger.times import iso, now_us
 from pulse.ingest.following import follow_up
 from pulse.ingest.job import Job, Options
@@ -21,8 +20,6 @@ from pulse.sources.known import Ledger
 from pulse.writing import Sender
 from skills.services.settings import Connection
 from skills.services.source import Coverage, Page, Reporter, Source
-
-log = structlog.get_logger()
 
 
 @dataclass

@@ -3,11 +3,11 @@
 import asyncio
 from contextlib import suppress
 
-import structlog
 from fastapi import Response
 from fastapi.responses import RedirectResponse
 
 from ledger.errors import Unavailable
+from ledger.logs import log
 from ledger.times import now_us
 from pulse.access import keys
 from pulse.access.guard import NO_DATABASE, address_of, cookie_name
@@ -16,7 +16,6 @@ from pulse.access.viewers import EVERYONE, allow, public
 from pulse.web.visits import Visiting, own_path, page_routes
 
 routes = page_routes()
-log = structlog.get_logger()
 
 
 @routes.get(keys.SIGN_IN)

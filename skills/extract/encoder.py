@@ -8,12 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import structlog
 from numpy.typing import NDArray
 
 from ledger.errors import PulseError
-
-log = structlog.get_logger()
+from ledger.logs import log
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

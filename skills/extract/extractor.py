@@ -5,13 +5,10 @@ from datetime import date
 from itertools import accumulate
 from typing import Literal
 
-import structlog
-
+from ledger.logs import log
 from skills.extract.cues import VERSION
 from skills.files.transcript import Transcript
 from skills.files.turns import words_of
-
-log = structlog.get_logger()
 
 MODEL_VERSION = "sentences-1.1"  # The code and the weights. Change it with any change to them that alters a finding.
 WITHOUT_ENCODER = MODEL_VERSION.rpartition(".")[0] + ".0"  # Lower, so that a reading with the encoder supersedes it.

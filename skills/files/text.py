@@ -2,12 +2,10 @@
 
 import codecs
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem
+from ledger.logs import log
 
 _ADVICE = "Save it as UTF-8, or load it with --encoding."
-log = structlog.get_logger()
 
 
 def decode(data: bytes, file: str, legacy: str | None = None) -> str:

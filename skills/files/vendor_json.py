@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-import structlog
-
 from ledger.errors import InvalidInput, Problem
+from ledger.logs import log
 from skills.files.json_fields import Fields, fields_of, first_text, objects_in, text_of
 from skills.files.json_people import Roster
 from skills.files.json_times import date_of, times_s
@@ -12,7 +11,6 @@ from skills.files.json_turns import NAME_KEYS, TEXT_KEYS, TurnList
 from skills.files.rendered import Draft, Said
 
 _ABOUT_THE_CALL = ("recording", "call", "meeting", "metadata", "meta")
-log = structlog.get_logger()
 
 
 def draft_of(found: TurnList, file: str) -> Draft:

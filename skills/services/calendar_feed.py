@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from hashlib import sha256
 
-import structlog
-
 from ledger.errors import InvalidInput
+from ledger.logs import log
 from ledger.times import DAY_US, now_us
 from skills.calendar.ics import Diary, read_calendar
 from skills.calendar.meeting import Series
@@ -15,8 +14,6 @@ from skills.files.text import decode
 from skills.services.http import Service, required
 from skills.services.settings import CalendarSettings
 from skills.services.source import Check, Coverage, Cursor, Forged, Hook, Known, Page, ServiceError
-
-log = structlog.get_logger()
 
 
 class CalendarFeed:

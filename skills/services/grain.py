@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 import orjson
-import structlog
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from ledger.errors import InvalidInput, TooLarge
+from ledger.logs import log
 from ledger.times import DAY_US, iso, to_us
 from skills.files.transcript import read_grain
 from skills.services.http import Refused, Service, bearer, check_token
@@ -22,7 +22,6 @@ VERSION = "2025-10-31"
 OVERLAP_US = 7 * DAY_US
 CALLS_A_PAGE = 10
 _INCLUDE = {"participants": True, "hubspot": True}
-log = structlog.get_logger()
 
 
 class _Links(BaseModel):

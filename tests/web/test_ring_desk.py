@@ -99,7 +99,12 @@ def test_the_principals_day(served, browse):
 def test_empty_pages_a_prefetch_and_a_stale_sign_off(served):
     site, office, graph = served
     client = site.client("principal")
-    for path, says in (("", "No brief yet"), ("/drafts", "No draft"), ("/backlog", "None is proposed"), ("/quiet", "Not heard")):
+    for path, says in (
+        ("", "No brief yet"),
+        ("/drafts", "No draft"),
+        ("/backlog", "None is proposed"),
+        ("/quiet", "Not heard"),
+    ):
         assert says in client.get(f"/ring{path}").text
     assert client.get("/ring?brief=%00").status_code == 404
     office.do("daily_brief")

@@ -4,15 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import structlog
-
+from ledger.logs import log
 from ledger.record.schema import FIELDS
 from skills.files.cells import BadCell
 from skills.files.crm_values import read_property
 from skills.services.hubspot.account import Account
 from skills.services.hubspot.values import Record, Values, day, given, number, someone, text
-
-log = structlog.get_logger()
 
 WITH_HISTORY = (
     "dealname", "amount", "deal_currency_code", "pipeline", "dealstage", "closedate", "hubspot_owner_id",

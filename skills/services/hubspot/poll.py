@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-import structlog
-
 from ledger.inputs import SourceKind
+from ledger.logs import log
 from ledger.times import DAY_US, iso
 from skills.services.http import Refused
 from skills.services.hubspot.account import Account, read_account
@@ -19,8 +18,6 @@ from skills.services.hubspot.scan import DEALS, OTHERS, OVERLAP_MS, State, binne
 from skills.services.hubspot.values import KEY, digest, is_id, moment_us
 from skills.services.settings import HubSpotSettings
 from skills.services.source import Cursor, Known, Page, ServiceError
-
-log = structlog.get_logger()
 
 # A team that has logged none for this long keeps them elsewhere, so their absence here shows nothing.
 IN_USE_DAYS = 30

@@ -3,16 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-import structlog
-
+from ledger.logs import log
 from ledger.record.schema import SPICED
 from ledger.times import DAY_US
 from skills.services.hubspot.api import OBJECTS, PROPERTIES, Api, chunks
 from skills.services.hubspot.deal_events import is_own
 from skills.services.hubspot.values import is_id
 from skills.services.source import Known, ServiceError
-
-log = structlog.get_logger()
 
 GROUP = "pulse"
 LABELS = {
