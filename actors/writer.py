@@ -93,9 +93,12 @@ class Writer(Generic[State]):
             self.scopes.forget(names)
             self.touched.update(event.scope for event, _, _ in commit.events if self._unsure)
             raise
-        self.touched.update(event.scope for event, _, _ in commit.events)
+        self._wrote(commit)
         self.scopes.used(names, self.handle.clock_us())
         return receipts
+
+    def _wrote(self, commit: Commit) -> None:
+        self.touched.update(event.scope for event, _, _ in commit.events)
 
     def _write(self, commit: Commit) -> None:
         messages = [

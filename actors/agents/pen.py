@@ -99,6 +99,9 @@ class Pen(Writer[list[Entry]]):
         events = [event_of(it, self._scope_of(it.type, it.key, it.data), agent.role, now_us) for it in facts]
         receipt_of(self.submit([Batch([*events, *own], agent.role, first_wins=True)]))
 
+    def _wrote(self, commit: Commit) -> None:
+        """It stores no records, so nothing is left to write behind."""
+
     def _checked(self, event: Event) -> Event:
         if event.type not in self._inputs:
             hint = did_you_mean(event.type, self._inputs) or f" It takes: {', '.join(self._inputs)}."

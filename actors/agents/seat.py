@@ -42,7 +42,6 @@ class Seat:
         ):
             raise Frozen(f"{self.role} is being rotated. Send again.")
         results = [self.writer.take(batch) for batch in batches]
-        self.writer.touched.clear()
         if any(it.type == f"{self.role}.job" for batch in batches if not batch.dry_run for it in batch.events):
             while self._step(self.role):
                 pass
@@ -112,8 +111,6 @@ class Seat:
         except Unavailable:
             self._cursors = None  # The ledger says whether the turn was committed.
             raise
-        finally:
-            self.writer.touched.clear()
 
 
 def open_state_of(make: Callable[[], Agent], at_us: int) -> dict[str, list[str]] | PulseError:

@@ -68,9 +68,9 @@ def health_change(asked: Asked, past: Sequence[Entry], setting: Setting) -> tupl
     fell = bands.index(band) - bands.index(was) if was in bands else 0
     theirs = [it for it in ring.stakeholders if who in (it.name, it.customer)]
     title = (
-        f"{who}'s health {'fell' if fell > 0 else 'rose'} from {was} to {band}"
+        f"The relationship with {who} {'fell' if fell > 0 else 'rose'} from {was} to {band}"
         if last and fell
-        else f"{who}'s health is {band}"
+        else f"The relationship with {who} is {band}"
     )
     weight = max((it.weight for it in theirs), default=NOTE_WEIGHT)
     excerpt, thread = _cut(asked.data["note"], MAX_EXCERPT_CHARS), short_id(health_scope(who))

@@ -116,7 +116,7 @@ class Routines(Agent):
         turn.counts |= {"proposed": len(new), "findings": len(found)}
         if waiting or found:
             name = short_id("triage", self.setting.day(turn.now_us))
-            rows, items = counted(waiting, "proposed row"), counted(len(found), "work item")
+            rows, items = counted(waiting, "proposal"), counted(len(found), "work item")
             says = f"{rows} to queue or drop, and {items} to look at."
             note = triage.Seen(
                 name, turn.now_us, "backlog_triage", "Go through the backlog", name, says, notes.NOTE_WEIGHT

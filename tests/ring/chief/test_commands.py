@@ -31,7 +31,7 @@ def test_notes_health_decisions_and_rows(pulse, devops):
     assert "written  Data  New report  1000" in pulse("ring", "backlog", "--queue", row["id"])
     said = pulse("ring", "brief")
     assert "1. The GxP report is blocked  [Regulatory, With the architect]" in said
-    assert "2. Ines Moreau's health is amber" in said
+    assert "2. The relationship with Ines Moreau is amber" in said
     first, second = pulse.json("ring", "escalations")
     assert pulse.json("ring", "escalations", "--ack", first["id"]) == [second]
     assert [it["read"] for it in pulse.json("ring", "briefs")] == [True]

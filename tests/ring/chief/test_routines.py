@@ -127,9 +127,11 @@ def test_only_a_weighty_stakeholders_fall_is_escalated(office, clock):
     for who, band in ((INES, "green"), (LENA, "red"), (INES, "Amber"), (INES, "amber"), (INES, "green")):
         clock.tick(1)
         office.tell("health", who=who, band=band)
-    assert [it["says"] for it in office.wrote("escalation")] == ["Ines Moreau's health fell from green to amber."]
+    assert [it["says"] for it in office.wrote("escalation")] == [
+        "The relationship with Ines Moreau fell from green to amber."
+    ]
     assert [(it["who"], it["band"]) for it in office.desk.health()] == [(LENA, "red"), (INES, "green")]
-    assert titles(office.brief())["risk"] == ["Lena Vogt's health is red"]  # Ines has recovered.
+    assert titles(office.brief())["risk"] == ["The relationship with Lena Vogt is red"]  # Ines has recovered.
     with pytest.raises(InvalidInput, match="green, amber, red"):
         office.tell("health", who=INES, band="purple")
 
