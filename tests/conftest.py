@@ -23,9 +23,12 @@ for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:  # N
 freezegun.configure(extend_ignore_list=["_pytest", "xdist", "execnet"])
 
 
+_SLOW = ("deploy", "supervisor", "ring")
+
+
 def pytest_collection_modifyitems(items):
     """Files that start processes go first, so that the run does not end on one worker waiting for Ray."""
-    slow = {it.path for it in items if "pulse" in it.fixturenames or it.path.parent.name in ("deploy", "supervisor")}
+    slow = {it.path for it in items if "pulse" in it.fixturenames or it.path.parent.name in _SLOW}
     items.sort(key=lambda it: it.path not in slow)
 
 

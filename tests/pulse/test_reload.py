@@ -87,7 +87,7 @@ def test_a_full_queue_pushes_back(served):
     size = MAX_REQUEST_BYTES - 200 * 2**10
 
     def in_flight():
-        return float(re.search(r"^pulse_intake_bytes_in_flight (.*)", served.http.get("/metrics").text, re.M)[1])
+        return float(re.search(r"^pulse_intake_in_flight_bytes (.*)", served.http.get("/metrics").text, re.M)[1])
 
     with ExitStack() as stack:
         for _ in range(MAX_BYTES_IN_FLIGHT // size):
