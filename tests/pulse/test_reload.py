@@ -82,7 +82,7 @@ def test_an_edited_gate_decides_the_next_event(served):
 
 def test_a_full_queue_pushes_back(served):
     host, port = served.url.removeprefix("http://").split(":")
-    head = f"POST /v1/events HTTP/1.1\r\nHost: x\r\nAuthorization: {served.http.headers['Authorization']}\r\n"
+    head = f"POST /v1/events HTTP/1.1\r\nHost: {host}\r\nAuthorization: {served.http.headers['Authorization']}\r\n"
     body = jsonl([said("situation.icpFit", deal="pushed", quote="x")]) + " " * 2**20
     size = MAX_REQUEST_BYTES - 200 * 2**10
 
