@@ -9,6 +9,7 @@ import pytest
 from actors.agents import Fact
 from actors.agents.pen import event_of
 from actors.agents.runner import Order, Runner
+from actors.agents.runs import cause_of
 from actors.batches import Batch, Receipt
 from actors.people import pseudonym
 from actors.ring.architect.register import SCOPE, stage_change
@@ -29,7 +30,7 @@ def buggy_turn(office, work):
     """Why it failed."""
     run = office.host.seats["architect"].runner.turn(work, Order("hear", f"bug-{now_us()}"))
     assert not run.data["success"]
-    return office.events("architect.escalation")[-1]["says"]
+    return cause_of(office.store, run)
 
 
 def sent(kind, key, **data):
