@@ -161,7 +161,7 @@ def test_a_restored_ledger_has_its_adrs_and_its_guard(store, tmp_path):
     office.accept(), office.propose(CONSENT)
     backup.back_up(store, tmp_path / "copy.db")
     with backup.opened(tmp_path / "copy.db") as copy:
-        backup.restore(store, copy, now_us(), None)
+        backup.restore(store, copy, now_us(), tmp_path / "replaced.db")
     office = Office(store=store)
     assert office.axes() == ("ratified", "accepted")
     assert "The ledger refuses" in buggy_turn(office, lambda turn: turn.write(stage_change("ADR-0002", 1, "reviewed")))
